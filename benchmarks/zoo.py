@@ -1,0 +1,109 @@
+"""Score nndoctor on the zoo: is the cause first, is its line right, and are healthy programs quiet and unchanged?"""
+
+import argparse
+import json
+import re
+import sys
+import threading
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from forked import Runner
+
+ZOO = Path(__file__).parent.parent / "zoo"
+TIMINGS = re.compile(r"s/step|s/epoch")
+
+
+@dataclass
+class Case:
+    name: str
+    stack: str
+    source: str
+    twin: str
+    rules: list
+    lines: list
+
+
+def load_case(path):
+    labels = json.loads(path.with_suffix(".json").read_text())
+    source = twin = path.read_text()
+    for old, new in labels.get("repair", []):
+        assert twin.count(old) == 1, f"{path}: the text to repair must occur once: {old!r}"
+        twin = twin.replace(old, new)
+    backend = labels.get("env", {}).get("KERAS_BACKEND")
+    return Case(
+        path.stem, f"keras-{backend}" if backend else "torch", source, twin, labels["rules"], labels.get("lines", [])
+    )
+
+
+def all_cases():
+    return [load_case(path) for path in sorted(ZOO.glob("*/*.py"))]
+
+
+def alarms(result):
+    report = result["report"]
+    if not report or report["outcome"] != "finished" or not report["steps"]:
+        return [{"rule": f"no report: {result['errors'][-1500:]}", "level": "fault", "sites": []}]
+    return [finding for finding in report["findings"] if finding["level"] != "note"]
+
+
+def score(case, runner, *, compare=True, keep=None):
+    """The marks that the case earned, and what was found."""
+    marks, found = {}, {}
+    if case.rules:
+        found["faulty"] = alarms(runner.run(case.source, keep=keep and keep / case.name / "faulty"))
+        first = found["faulty"][0] if found["faulty"] else {"rule": None, "sites": []}
+        marks["cause"] = first["rule"] in case.rules
+        marks["line"] = any(site["line"] in case.lines for site in first["sites"][:1])
+    watched = runner.run(case.twin, keep=keep and keep / case.name / "healthy")
+    found["healthy"] = alarms(watched)
+    marks["quiet"] = not found["healthy"]
+    if compare:
+        outputs = [each["output"].splitlines() for each in (watched, runner.run(case.twin, watched=False))]
+        marks["unchanged"] = len({tuple(line for line in each if not TIMINGS.search(line)) for each in outputs}) == 1
+    return marks, found
+
+
+def describe(found):
+    def named(finding):
+        return f"{finding['rule']}:{finding['sites'][0]['line']}" if finding["sites"] else finding["rule"]
+
+    return "; ".join(f"{side}: {', '.join(map(named, findings)) or 'clean'}" for side, findings in found.items())
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", type=Path, help="their .py files (default: the whole zoo)")
+    parser.add_argument("--quick", action="store_true", help="skip the plain runs that outputs are compared with")
+    parser.add_argument("--keep", type=lambda name: Path(name).resolve(), help="keep the run folders here")
+    parser.add_argument("--jobs", type=int, default=2)
+    options = parser.parse_args()
+    cases = [load_case(path) for path in options.cases] or all_cases()
+    runners = {}
+
+    def work(case):
+        key = threading.get_ident(), case.stack
+        runners[key] = runners.get(key) or Runner(case.stack)
+        return score(case, runners[key], compare=not options.quick, keep=options.keep)
+
+    tallies = defaultdict(lambda: defaultdict(list))
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for case, (marks, found) in zip(cases, pool.map(work, cases), strict=True):
+            if missed := [mark for mark, earned in marks.items() if not earned]:
+                print(
+                    f"MISS {','.join(missed)} {case.name} {case.rules[:1]} {case.lines}: {describe(found)}", flush=True
+                )
+            for group in (case.rules[0] if case.rules else "unusual and healthy", "~all"):
+                for mark, earned in marks.items():
+                    tallies[group][mark].append(earned)
+    for runner in runners.values():
+        runner.close()
+    for group, marks in sorted(tallies.items()):
+        print(f"{group.lstrip('~'):30}", *(f"{mark} {sum(each)}/{len(each)}" for mark, each in marks.items()), sep="  ")
+    return not all(all(each) for each in tallies["~all"].values())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The only importers of a framework. They measure, and never judge."""

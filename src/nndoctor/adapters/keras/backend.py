@@ -1,0 +1,47 @@
+"""The little that differs between Keras's backends."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import keras
+
+Tensor = Any
+
+
+class Backend(Protocol):
+    traces: bool
+    """`compile` runs the Python code once and not on each call."""
+
+    def take_batch(self, args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
+        """The first batch that a call of `train_function` would use, or None, and arguments that still yield it."""
+
+    def weights(self, model: Any, state: Any) -> list[Tensor]:
+        """The values of `variables(model)`. `state` is the last argument but one of `train_function`, or its result's last part."""
+
+    def copy(self, tensor: Tensor) -> Tensor: ...
+
+    def compile(self, function: Callable[..., Any], model: Any) -> Callable[..., Any]:
+        """A version of `function` that leaves the backend's random streams and the model's state as they are."""
+
+    def gradient(self, function: Callable[[Tensor], Tensor], at: Tensor) -> Tensor:
+        """For use inside a compiled function."""
+
+    def connected(self, function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor], model: Any) -> list[bool]:
+        """Which of its arguments a gradient of `function` gets to at all."""
+
+
+class UnsafeError(Exception):
+    """An extra pass of this model would change something."""
+
+
+def variables(model: Any) -> list[Any]:
+    return [*model.trainable_variables, *model.non_trainable_variables]
+
+
+def load_backend() -> Backend | None:
+    name = keras.backend.backend()
+    if name not in ("tensorflow", "jax", "torch"):
+        return None
+    backend: Backend = importlib.import_module(f"nndoctor.adapters.keras.on_{name}")
+    return backend

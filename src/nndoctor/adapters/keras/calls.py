@@ -1,0 +1,111 @@
+"""An extra, stateless pass of a model, and the layer calls that it makes."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import keras
+import numpy as np
+
+from nndoctor.adapters.keras.backend import Tensor, variables
+from nndoctor.evidence.records import Site
+from nndoctor.recording.arrays import Array
+from nndoctor.recording.sites import Births, Place, is_users, last_line, to_sites, user_places
+
+# This outlives a session: a forked child starts a new one with its parent's models.
+births = Births()
+
+
+@dataclass(eq=False)
+class Call:
+    layer: Any
+    inputs: list[Tensor]
+    outputs: list[Tensor]
+    caller: Place | None
+    """The line of a user's own `call` method that made it."""
+
+    @property
+    def is_container(self) -> bool:
+        return _is_container(self.layer)
+
+    @property
+    def weighted(self) -> bool:
+        """It has a kernel or a table of its own. The vectors of a normalisation layer do not count."""
+        if self.is_container:
+            own = [*self.layer._trainable_variables, *self.layer._non_trainable_variables]
+        else:
+            own = getattr(self.layer, "weights", ())
+        return any(len(each.shape) > 1 for each in own)
+
+    @property
+    def sites(self) -> tuple[Site, ...]:
+        """Where its result is made: the end of a user's own `call`, or the line that made a library's layer."""
+        code = getattr(self.layer.call, "__code__", None)
+        own = last_line(code) if code and is_users(code.co_filename) else None
+        return to_sites(place for place in (own, births.place(self.layer)) if place)
+
+
+def _is_container(layer: Any) -> bool:
+    """Inside Keras's own layers, calls may run in a loop from which no tensor can be taken."""
+    is_layer = isinstance(layer, keras.Layer)
+    return isinstance(layer, keras.Model) or (is_layer and not type(layer).__module__.startswith("keras."))
+
+
+def to_array(tensor: Tensor) -> Array:
+    array = np.array(keras.ops.convert_to_numpy(tensor))
+    return array if array.dtype.kind in "biuUSO" or array.dtype == np.float64 else array.astype(np.float32)
+
+
+def tensors_in(value: object) -> list[Tensor]:
+    return [each for each in keras.tree.flatten(value) if hasattr(each, "shape") and hasattr(each, "dtype")]
+
+
+def is_float(tensor: Tensor) -> bool:
+    return bool(keras.backend.is_float_dtype(tensor.dtype))
+
+
+def stateless_pass(
+    model: Any, values: Sequence[Tensor], inputs: Any, alter: Callable[[int, Any], Any] | None = None
+) -> tuple[Any, list[Call]]:
+    """The model's output in training mode, and its calls as they finish. `alter` may replace each one's result."""
+    scope = keras.StatelessScope(list(zip(variables(model), values, strict=True)), initialize_variables=False)
+    with scope, _tapped(alter) as calls:
+        outputs = model(inputs, training=True) if model._call_has_training_arg else model(inputs)
+    return outputs, calls
+
+
+@contextlib.contextmanager
+def _tapped(alter: Callable[[int, Any], Any] | None) -> Iterator[list[Call]]:
+    calls: list[Call] = []
+    stack: list[Any] = []
+    thread = threading.get_ident()
+    outside = user_places(1)
+
+    def tap(original: Callable[..., Any]) -> Callable[..., Any]:
+        def call(layer: Any, /, *args: Any, **kwargs: Any) -> Any:
+            if threading.get_ident() != thread or (stack and (stack[-1] is layer or not _is_container(stack[-1]))):
+                return original(layer, *args, **kwargs)
+            stack.append(layer)
+            try:
+                result = original(layer, *args, **kwargs)
+            finally:
+                stack.pop()
+            result = alter(len(calls), result) if alter else result
+            places = user_places(1)
+            caller = places[0] if places and places != outside else None
+            calls.append(Call(layer, tensors_in(args or kwargs), tensors_in(result), caller))
+            return result
+
+        return call
+
+    # An operation of `keras.ops` in a functional model is called like a layer, and is not one.
+    originals = {owner: vars(owner)["__call__"] for owner in (keras.Layer, keras.Operation)}
+    for owner, original in originals.items():
+        owner.__call__ = tap(original)
+    try:
+        yield calls
+    finally:
+        for owner, original in originals.items():
+            owner.__call__ = original

@@ -1,0 +1,78 @@
+"""The `Backend` for TensorFlow."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import tensorflow as tf
+
+from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
+
+traces = True
+_EFFECTS = ("Assign", "ResourceScatter", "ResourceStridedSliceAssign", "Print", "PyFunc", "EagerPyFunc", "Rng", "Write")
+
+
+def take_batch(args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
+    (iterator,) = args
+    if isinstance(iterator, tf.distribute.DistributedIterator) and not isinstance(iterator, tf.data.Iterator):
+        return args, None
+    if not isinstance(iterator, tf.data.Iterator):
+        batches = [batch for _, batch in zip(range(steps), iterator, strict=False)]
+        return (iter(batches),), batches[0] if batches else None
+    # Several steps run as one graph that reads the iterator itself, and feeding them from here would run another.
+    if steps > 1:
+        return args, None
+    batch = iterator.get_next_as_optional()
+    if not batch.has_value():
+        raise StopIteration
+    batch = batch.get_value()
+    return (iter([batch]),), batch
+
+
+def weights(model: Any, state: Any) -> list[Tensor]:
+    return [variable.value.value() for variable in variables(model)]
+
+
+def copy(tensor: Tensor) -> Tensor:
+    # Tensors are immutable: a variable copies its buffer before it writes to one that is shared.
+    return tensor
+
+
+def compile(function: Callable[..., Any], model: Any) -> Callable[..., Any]:
+    """Always a graph of its own: run eagerly, a random operation would advance the program's stream."""
+    graphs: list[Any] = []
+
+    def run(*args: Any) -> Any:
+        args = tf.nest.map_structure(lambda each: each if each is None else _as_tensor(each), args)
+        if not graphs:
+            graphs.append(tf.function(function, autograph=False).get_concrete_function(*args))
+            effects = {op.type for op in graphs[0].graph.get_operations() if op.type.startswith(_EFFECTS)}
+            if effects:
+                graphs.clear()
+                raise UnsafeError(f"an extra pass of the model would repeat its {min(effects)}")
+        return graphs[0](*args)
+
+    return run
+
+
+def _as_tensor(value: Any) -> Tensor:
+    return value if tf.is_tensor(value) else tf.convert_to_tensor(value)
+
+
+def gradient(function: Callable[[Tensor], Tensor], at: Tensor) -> Tensor:
+    with tf.GradientTape() as tape:
+        tape.watch(at)
+        result = function(at)
+    return tf.convert_to_tensor(tape.gradient(result, at, unconnected_gradients="zero"))
+
+
+def connected(function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor], model: Any) -> list[bool]:
+    found: list[bool] = []
+
+    def trace(*arguments: Tensor) -> None:
+        with tf.GradientTape() as tape:
+            tape.watch(arguments)
+            result = function(arguments)
+        found.extend(each is not None for each in tape.gradient(result, arguments))
+
+    tf.function(trace, autograph=False).get_concrete_function(*at)
+    return found

@@ -1,0 +1,64 @@
+"""The `Backend` for torch."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import torch
+
+from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
+
+traces = False
+
+
+def take_batch(args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
+    (batches,) = args
+    return args, batches[0] if isinstance(batches, list) and batches else None
+
+
+def weights(model: Any, state: Any) -> list[Tensor]:
+    return [variable.value.detach() for variable in variables(model)]
+
+
+def copy(tensor: Tensor) -> Tensor:
+    return tensor.clone()
+
+
+@contextlib.contextmanager
+def _apart(model: Any) -> Iterator[None]:
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        raise UnsafeError("an extra pass on one rank could stall the others")
+    # A wrapped torch module keeps its running statistics where a stateless scope does not reach.
+    buffers = [(buffer, buffer.clone()) for buffer in model.buffers()]
+    devices = [torch.cuda.current_device()] if torch.cuda.is_initialized() else []
+    try:
+        with torch.random.fork_rng(devices=devices), torch.no_grad():
+            yield
+    finally:
+        for buffer, values in buffers:
+            buffer.data.copy_(values)
+
+
+def compile(function: Callable[..., Any], model: Any) -> Callable[..., Any]:
+    def run(*args: Any) -> Any:
+        with _apart(model):
+            return function(*args)
+
+    return run
+
+
+def _gradients(function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor]) -> Sequence[Tensor | None]:
+    with torch.enable_grad():
+        at = [each.detach().requires_grad_() for each in at]
+        result = function(at)
+        return torch.autograd.grad(result, at, allow_unused=True) if result.requires_grad else [None] * len(at)
+
+
+def gradient(function: Callable[[Tensor], Tensor], at: Tensor) -> Tensor:
+    (found,) = _gradients(lambda arguments: function(arguments[0]), [at])
+    return torch.zeros_like(at) if found is None else found
+
+
+def connected(function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor], model: Any) -> list[bool]:
+    with _apart(model):
+        return [each is not None for each in _gradients(function, at)]

@@ -1,0 +1,137 @@
+"""A full sample of one training step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import keras
+
+from nndoctor.adapters.keras.backend import Backend, Tensor, variables
+from nndoctor.adapters.keras.calls import births, tensors_in, to_array
+from nndoctor.adapters.keras.cuts import find_cut
+from nndoctor.adapters.keras.losses import LossReader
+from nndoctor.adapters.keras.probe import Probe
+from nndoctor.evidence.records import Cut, Graph, Optimizer, Parameter, Site
+from nndoctor.recording.inputs import leading_rows
+from nndoctor.recording.recorder import Recorder
+from nndoctor.recording.samples import SampleLog
+from nndoctor.recording.sites import to_sites, user_places
+from nndoctor.recording.undisturbed import undisturbed
+from nndoctor.recording.weak_table import WeakTable
+
+MOST_ROWS = 256
+# Each new shape of batch costs a compilation.
+MOST_SHAPES = 3
+STEPS_BEFORE_STILL = 2
+
+
+class Weights:
+    """The ids and movement of all models' variables. Models can share layers."""
+
+    def __init__(self, recorder: Recorder, samples: SampleLog) -> None:
+        self._recorder = recorder
+        self._samples = samples
+        self._ids: WeakTable[int] = WeakTable()
+
+    def trainable(self, model: Any) -> list[int]:
+        if any(variable not in self._ids for variable in model.trainable_variables):
+            for layer in model._flatten_layers():
+                for variable in layer._trainable_variables:
+                    if variable not in self._ids:
+                        known = self._ids[variable] = self._recorder.new_id()
+                        self._recorder.emit(Parameter(known, variable.path, tuple(variable.shape), births.site(layer)))
+        return self.of(model.trainable_variables)
+
+    def of(self, some: Sequence[Any]) -> list[int]:
+        return [self._ids.get(variable) or 0 for variable in some]
+
+    def is_still(self, variable: Any) -> bool:
+        return not self._samples.has_moved(self._ids.get(variable) or 0)
+
+    def compare(self, model: Any, step: int, values: Sequence[Tensor]) -> None:
+        by_id = dict(zip(self.trainable(model), values, strict=False))
+        self._samples.weights(step, by_id, lambda each: hash(to_array(by_id[each]).tobytes()))
+
+
+class Sampling:
+    """For one model, as compiled once."""
+
+    def __init__(
+        self,
+        recorder: Recorder,
+        backend: Backend,
+        samples: SampleLog,
+        weights: Weights,
+        model: Any,
+        sites: tuple[Site, ...],
+    ) -> None:
+        self._recorder = recorder
+        self._backend = backend
+        self._samples = samples
+        self._weights = weights
+        self._model = model
+        self._losses = LossReader(backend, model, sites)
+        self._probes: dict[object, Probe] = {}
+        self._rows = 0
+        self._optimizer = recorder.new_id()
+        self._owned: list[int] | None = None
+        self._cut: set[int] | None = None
+
+    def structure(self, objective: int, frozen_at: Site | None) -> None:
+        trainable = self._weights.trainable(self._model)
+        if self._cut is not None or not trainable or not self._probes or self._recorder.is_off("loss wiring"):
+            self._samples.reach(objective, set(trainable) - (self._cut or set()), None if trainable else frozen_at)
+        if trainable != self._owned:
+            self._owned = trainable
+            optimizer = self._model.optimizer
+            rate = getattr(optimizer, "_learning_rate", None)
+            # On JAX the variable is empty during `fit`, and a schedule has no single rate.
+            held = getattr(rate, "_value", None)
+            rate = float(to_array(held)) if held is not None and not getattr(held, "is_deleted", bool)() else None
+            kind, site = type(optimizer).__name__, births.site(optimizer)
+            self._recorder.emit(Optimizer(self._optimizer, self._recorder.step, kind, site, tuple(trainable), rate))
+
+    def wiring(self, objective: int, step: int, values: Sequence[Tensor], batch: Any, *, streamed: bool) -> None:
+        rows = min(MOST_ROWS, *(max(4, 2 * leading_rows(each.shape)) for each in tensors_in(batch)))
+        batch = keras.tree.map_structure(lambda each: None if each is None else to_array(each)[:rows], batch)
+        inputs, targets, weights = keras.utils.unpack_x_y_sample_weight(batch)
+        probe = self._probe(inputs)
+        if probe is None:
+            return
+        # While `tf.data` reads a generator, the program's code is drawing random numbers in another thread.
+        with undisturbed(self._model._flatten_layers(), rewind_random=not (streamed and self._backend.traces)):
+            observation = probe.observe(values, inputs)
+            plain_loss = type(self._model).compute_loss is keras.Model.compute_loss and self._model._compile_loss
+            comparisons = list(self._losses.comparisons(observation.outputs, targets, weights)) if plain_loss else []
+            self._look_for_cut(objective, step, values, inputs)
+        fed_at = to_sites(user_places(1))
+        entries = [replace(entry, sites=(*fed_at, *entry.sites)) for entry in observation.entries]
+        self._samples.wiring(objective, step, comparisons, entries)
+
+    def _probe(self, inputs: Any) -> Probe | None:
+        arrays = tensors_in(inputs)
+        shapes = (tuple((each.shape, each.dtype) for each in arrays), tuple(map(id, variables(self._model))))
+        if shapes not in self._probes and self._backend.traces:
+            last_of_epoch = len(arrays[0]) < self._rows
+            if last_of_epoch or len(self._probes) >= MOST_SHAPES:
+                return None
+        self._rows = self._rows or len(arrays[0])
+        if shapes not in self._probes:
+            self._probes = self._probes if self._backend.traces else {}
+            self._probes[shapes] = Probe(self._backend, self._model)
+        return self._probes[shapes]
+
+    def _look_for_cut(self, objective: int, step: int, values: Sequence[Tensor], inputs: Any) -> None:
+        if self._cut is not None:
+            return
+        still = [
+            each for each in self._model.trainable_variables if self._weights.is_still(each) and len(each.shape) > 1
+        ]
+        if still and step <= STEPS_BEFORE_STILL:
+            return
+        self._cut = set()
+        if still and (found := find_cut(self._backend, self._model, values, inputs, self._weights.is_still)):
+            lost, operation, sites = found
+            self._cut = set(self._weights.of(lost))
+            self._recorder.emit(Cut(objective, step, tuple(sorted(self._cut)), operation, sites))
+        self._recorder.emit(Graph(objective, step, loss_code=False))

@@ -1,0 +1,71 @@
+"""Attaching to each framework as the program imports it, and letting go again."""
+
+import importlib
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Protocol
+
+from wrapt import register_post_import_hook
+
+from nndoctor.evidence.records import Site
+from nndoctor.recording.evaluations import EvaluationLog
+from nndoctor.recording.patches import Patches
+from nndoctor.recording.recorder import Recorder
+from nndoctor.recording.sites import is_users, to_sites
+
+ADAPTERS = {
+    "torch": "nndoctor.adapters.torch.watcher",
+    "keras": "nndoctor.adapters.keras.watcher",
+    "sklearn.metrics": "nndoctor.adapters.sklearn_metrics",
+}
+
+
+class Adapter(Protocol):
+    def attach(self, recorder: Recorder, patches: Patches, evaluations: EvaluationLog) -> Callable[[], None] | None:
+        """Start watching. What it returns is called at the end, to write what is still pending."""
+
+
+class Session:
+    """The watch over one process. It never imports a framework: the program may yet choose its Keras backend."""
+
+    def __init__(self, folder: Path, budget: float, on_flush: Callable[[], None] | None = None) -> None:
+        self.recorder = Recorder(folder, budget, on_flush)
+        self._patches = Patches(self.recorder)
+        self._evaluations = EvaluationLog(self.recorder)
+        self._last_words: list[Callable[[], None]] = [self._evaluations.flush]
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self.abandon)
+        for framework, adapter in ADAPTERS.items():
+            register_post_import_hook(partial(self.recorder.attempt, framework, self._attach, adapter), framework)
+
+    def _attach(self, name: str, _framework: ModuleType) -> None:
+        adapter: Adapter = importlib.import_module(name)
+        if finish := adapter.attach(self.recorder, self._patches, self._evaluations):
+            self._last_words.append(finish)
+
+    def close(self, error: BaseException | None = None) -> None:
+        for finish in reversed(self._last_words):
+            self.recorder.attempt("last records", finish)
+        self._last_words.clear()
+        self._patches.undo()
+        workers = sys.modules.get("multiprocessing")
+        self.recorder.close(
+            type(error).__name__ if error else None,
+            _failing_site(error) if error else None,
+            even_untrained=not (workers and workers.parent_process()),
+        )
+
+    def abandon(self) -> None:
+        """A forked child shares our file, and must not write its parent's records a second time."""
+        self.recorder.abandon()
+        self._patches.undo()
+
+
+def _failing_site(error: BaseException) -> Site | None:
+    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    return next(iter(to_sites([place for place in places if is_users(place[0])][-1:])), None)

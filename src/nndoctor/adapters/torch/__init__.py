@@ -1,0 +1,1 @@
+"""PyTorch: eager training loops, with or without modules, loaders and optimizers."""

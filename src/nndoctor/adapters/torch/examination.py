@@ -1,0 +1,52 @@
+"""Drawing the records of a full sample from a traced pass and its backward pass."""
+
+from torch import Tensor
+
+from nndoctor.adapters.torch.cuts import find_cuts, find_detached_terms
+from nndoctor.adapters.torch.graph import LiveGraph
+from nndoctor.adapters.torch.origin import BackwardTracer, Origin, is_finite, trace_forward
+from nndoctor.adapters.torch.tape import ancestry
+from nndoctor.adapters.torch.trace import Trace
+from nndoctor.adapters.torch.wiring import Wiring
+from nndoctor.evidence.records import Graph
+from nndoctor.recording.recorder import Recorder
+from nndoctor.recording.samples import SampleLog
+
+
+class Examination:
+    """Made before the backward pass, to be there when the gradients arrive."""
+
+    def __init__(self, recorder: Recorder, trace: Trace, loss: Tensor, graph: LiveGraph) -> None:
+        self._recorder = recorder
+        self._trace = trace
+        self._graph = graph
+        self._loss = trace.tape.node(loss)
+        self._tracer = BackwardTracer()
+        self.wiring = Wiring(self._loss, trace.loss_calls)
+
+        # Hooks must return None, or autograd takes their result for the gradient.
+        def arriving(*args: object) -> None:
+            recorder.attempt("loss wiring", self.wiring.receive, *args)  # type: ignore[arg-type]
+
+        def leaving(*args: object) -> None:
+            recorder.attempt("origin of a NaN", self._tracer.receive, *args)  # type: ignore[arg-type]
+
+        graph.on_gradients(self.wiring.sequences, arriving)
+        if trace.tape.checked:
+            graph.after_each(leaving)
+
+    def write(self, samples: SampleLog, objective: int, reached: set[int]) -> None:
+        recorder, trace = self._recorder, self._trace
+        feeding = set(ancestry([self._loss], lambda node: node.modelled))
+        entries = [entry for node, entry in trace.entries.items() if node in feeding]
+        samples.wiring(objective, recorder.step, self.wiring.comparisons(), entries)
+        recorder.emit(Graph(objective, recorder.step))
+        for cut in find_cuts(objective, recorder.step, self._loss, reached):
+            recorder.emit(cut)
+        for term in find_detached_terms(objective, recorder.step, self._loss, reached, trace.escapes):
+            recorder.emit(term)
+
+    def origin(self, objective: int) -> Origin | None:
+        if not is_finite(self._loss):
+            return trace_forward(objective, self._recorder.step, self._loss)
+        return self._tracer.origin(objective, self._recorder.step, self._graph, self._trace.tape)

@@ -1,0 +1,178 @@
+"""What happens between two backward passes: model calls, the operations of a sampled pass, and evaluation."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+from torch import nn
+
+from nndoctor.adapters.torch.inventory import Inventory
+from nndoctor.adapters.torch.replay import MOST_BYTES, RecentCalls
+from nndoctor.adapters.torch.scoring import Scoring
+from nndoctor.adapters.torch.tap import Tap
+from nndoctor.adapters.torch.tensors import is_transformed, tensors_in
+from nndoctor.adapters.torch.trace import Trace
+from nndoctor.recording.evaluations import EvaluationLog
+from nndoctor.recording.patches import RAISED, Finish
+from nndoctor.recording.recorder import Recorder
+from nndoctor.recording.weak_table import WeakTable
+
+# In evaluation mode these take a fused path with other results, unless they notice a function mode.
+_FAST_PATHS = (nn.MultiheadAttention, nn.TransformerEncoderLayer, nn.TransformerEncoder)
+# A teacher or a target network is called a few times before its student. More than that is evaluation.
+CALLS_WITHOUT_GRADIENTS = 4
+MOST_SCORED_CALLS = 128
+
+
+class Forward:
+    def __init__(self, recorder: Recorder, inventory: Inventory, evaluations: EvaluationLog) -> None:
+        self.passing = False
+        """Module calls are of no interest for now."""
+        self.trace: Trace | None = None
+        self.model: nn.Module | None = None
+        """The first model that this pass called with gradients on."""
+        self.model_id = 0
+        self.can_trace = True
+        self.recent = RecentCalls()
+        self.trained: WeakTable[bool] = WeakTable()
+        """Each model that a backward pass followed, and whether it was in training mode."""
+        self._recorder = recorder
+        self._inventory = inventory
+        self._evaluations = evaluations
+        self._scoring = Scoring(evaluations)
+        self._tap = Tap(self._hear)
+        self._depth = 0
+        self._idle_calls = 0
+        self._gave_up = False
+        self._traced_objectives = 0
+
+    def module_call(self, module: nn.Module, /, *args: Any, **kwargs: Any) -> Finish | None:
+        self._tap.switch(False)
+        if is_transformed():
+            self.drop_trace()
+            return None
+        with_gradients = torch.is_grad_enabled()
+        scored = not self._depth and self._root_call(module, args, kwargs, with_gradients)
+        trace = self.trace
+        hidden = not with_gradients or hasattr(module, "_orig_mod") or module._compiled_call_impl is not None
+        hidden = hidden or (isinstance(module, _FAST_PATHS) and not module.training)
+        if trace:
+            trace.enter(module)
+        self._depth += 1
+        self.passing = trace is None or hidden
+        # A loss module is a root call too, and evaluation has to see inside it.
+        follows = self._depth == 1 and self._scoring.operations_left > 0 and not self._inventory.model_id(module)
+        self._tap.switch(not self.passing or (follows and not any(module.children())))
+
+        def finish(result: Any) -> None:
+            self._tap.switch(False)
+            self._depth -= 1
+            self.passing = False
+            if trace:
+                trace.leave()
+                if hidden and trace is self.trace:
+                    trace.unseen_call(module, (args, kwargs), result)
+            if scored and result is not RAISED:
+                self._scoring.follow(result)
+            self.listen()
+
+        return finish
+
+    def _root_call(
+        self, module: nn.Module, args: tuple[Any, ...], kwargs: dict[str, Any], with_gradients: bool
+    ) -> bool:
+        """Note a call made by the program itself, and say whether its result should be followed to labels."""
+        model_id = self._inventory.model_id(module)
+        scoring = not with_gradients or (not module.training and self.trained.get(module) is not False)
+        if with_gradients:
+            self._idle_calls = 0
+            self.recent.keep(module, args, kwargs)
+            if model_id and (self.model is None or (not scoring and not self.model.training)):
+                self.model, self.model_id = module, model_id
+        elif model_id:
+            self._idle_calls += 1
+        if self._idle_calls > CALLS_WITHOUT_GRADIENTS and self.model is None:
+            self.drop_trace()
+        elif model_id and self.trace is None:
+            if with_gradients and not scoring and module not in self.trained and self.model is module:
+                self._recorder.sampler.restart()
+                self.trained[module] = True
+            self.start_trace()
+        if not model_id:
+            return False
+        if not scoring:
+            self._scoring.operations_left = 0
+            return False
+        if (self._recorder.step and module not in self.trained) or not self._evaluations.wanted():
+            return self._scoring.operations_left > 0
+        first = next(tensors_in((args, kwargs)), None)
+        return self._evaluations.call(len(first) if first is not None and first.ndim > 1 else 1) <= MOST_SCORED_CALLS
+
+    def start_trace(self) -> None:
+        if self._recorder.sampler.due and self.can_trace and not self._gave_up and self.trace is None:
+            # The first passes are checked for NaN as they run, which covers inline loss code too.
+            self.trace = Trace(self._inventory, checked=self._traced_objectives < 2)
+
+    def drop_trace(self) -> None:
+        if self.trace:
+            self.trace.tape.release()
+        self.trace = None
+
+    def end_pass(self) -> Trace | None:
+        """Stop listening for a backward pass or an update, and hand over the trace."""
+        self._tap.switch(False)
+        trace, self.trace = self.trace, None
+        self._traced_objectives += trace is not None
+        self._scoring.stop()
+        self._evaluations.flush()
+        if self.model is not None:
+            self.trained[self.model] = self.model.training
+        return trace
+
+    def begin_pass(self) -> None:
+        """A program without modules gives no sign of its next pass, so its trace starts now."""
+        without_modules = self.model is None
+        self.model, self.model_id, self._idle_calls, self._gave_up = None, 0, 0, False
+        self.recent.clear()
+        if without_modules:
+            self.start_trace()
+            self.listen()
+
+    def stop(self) -> None:
+        self._tap.switch(False)
+
+    def listen(self) -> None:
+        # Without the module calls we could not step aside for the fast paths.
+        wanted = self.trace is not None or self._scoring.operations_left > 0
+        self._tap.switch(wanted and not self.passing and not self._recorder.is_off("model calls"))
+
+    def _hear(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> bool:
+        recorder = self._recorder
+        if recorder.is_other_thread() or recorder.is_off("model calls"):
+            return False
+        return bool(recorder.attempt("operations", self._operation, name, args, kwargs, result))
+
+    def _operation(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> bool:
+        if self._recorder.muted or is_transformed() or (self.trace and self.trace.tape.full):
+            self._gave_up = True
+            self.drop_trace()
+            self._scoring.stop()
+        if self.trace and not self.passing:
+            self.trace.operation(name, args, kwargs, result)
+        if self._scoring.operations_left > 0:
+            self._scoring.operation(name, args, result)
+        return self.trace is not None or self._scoring.operations_left > 0
+
+    @contextlib.contextmanager
+    def tracing(self) -> Iterator[Trace]:
+        """Trace a replay. Its model call counts as a nested one, so it is not taken for the program's."""
+        passing, self.passing = self.passing, False
+        self.trace = trace = Trace(self._inventory, checked=True, most_bytes=4 * MOST_BYTES)
+        self._depth += 1
+        try:
+            yield trace
+        finally:
+            self._tap.switch(False)
+            self._depth -= 1
+            self.trace, self.passing = None, passing

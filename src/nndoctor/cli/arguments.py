@@ -1,0 +1,50 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="nndoctor", description="Find out why a neural network is not training, and on which line."
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    reporting = argparse.ArgumentParser(add_help=False)
+    reporting.add_argument("--notes", action="store_true", help="also show notes, and why a rule was not checked")
+    reporting.add_argument("--ignore", action="append", default=[], metavar="RULE", help="silence a rule; repeatable")
+
+    run = commands.add_parser(
+        "run",
+        parents=[reporting],
+        allow_abbrev=False,
+        help="watch a program train, and report its faults",
+        usage="nndoctor run [options] (train.py | -m MODULE | -- COMMAND) [its arguments]",
+        description="Watch a PyTorch or Keras program train. Options go before the program; the rest are its own.",
+    )
+    run.add_argument("--json", type=Path, metavar="FILE", help="also write the report as JSON")
+    run.add_argument(
+        "--fail-on", choices=("fault", "suspect", "note"), help="exit with 1 on a finding of this level or worse"
+    )
+    run.add_argument("-m", dest="module", nargs=argparse.REMAINDER, help="run a module, as `python -m` does")
+    run.add_argument("program", nargs=argparse.REMAINDER, help="the program and its arguments")
+
+    report = commands.add_parser("report", parents=[reporting], help="show a stored run, even while it is running")
+    report.add_argument("run", nargs="?", type=Path, help="a run's folder or name (default: the latest)")
+    report.add_argument("--format", choices=("text", "json"), default="text")
+
+    explain = commands.add_parser("explain", help="describe a rule, or list them all")
+    explain.add_argument("rule", nargs="?")
+
+    commands.add_parser("demo", help="diagnose a small broken program")
+    return parser.parse_args(words)
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"nndoctor {version('nndoctor')}")
+        parser.exit()

@@ -1,0 +1,44 @@
+"""Folding symptoms under their causes, and putting the likeliest root cause first."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nndoctor.findings import LEVELS, Finding
+from nndoctor.rules.rule import all_rules
+
+
+def fold(findings: Sequence[Finding], silenced: Sequence[Finding] = ()) -> list[Finding]:
+    """A silenced cause takes its symptoms with it."""
+    everything = sorted([*findings, *silenced], key=_rank)
+    roots = [each for each in everything if not any(_explains(cause, each) for cause in everything)]
+    folded: dict[object, Finding] = {}
+    for root in roots:
+        if root in silenced:
+            continue
+        under = [each for each in everything if _explains(root, each) and each.level != "note"]
+        level = min((each.level for each in (root, *under)), key=LEVELS.index)
+        symptoms = tuple(dict.fromkeys(each.rule for each in under))
+        # Folds, ranks and repeated steps show one mistake many times.
+        folded.setdefault((root.rule, root.sites[:1]), replace(root, level=level, symptoms=symptoms))
+    return sorted(folded.values(), key=_rank)
+
+
+def _explains(cause: Finding, effect: Finding) -> bool:
+    rules = all_rules()
+    if cause.rule == effect.rule or effect.rule not in rules[cause.rule].explains:
+        return False
+    if cause.level == "note" and effect.level != "note":
+        return False
+    # A cause in one model of several harms them all, but a symptom in one says nothing about the next.
+    same_model = None in (cause.objective, effect.objective) or cause.objective == effect.objective
+    if not same_model and (rules[cause.rule].is_symptom or not rules[effect.rule].is_symptom):
+        return False
+    mutual = cause.rule in rules[effect.rule].explains and effect.level != "note"
+    return not mutual or _rank(cause) < _rank(effect)
+
+
+def _rank(finding: Finding) -> tuple[bool, bool, int, int, int, str]:
+    """Causes before symptoms, the sure before the suspected, then by onset, then whichever explains more."""
+    rule = all_rules()[finding.rule]
+    level = LEVELS.index(finding.level)
+    return finding.level == "note", rule.is_symptom, level, finding.step, -len(rule.explains), rule.id

@@ -1,0 +1,71 @@
+"""What the training loop does with gradients and weights."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from nndoctor.evidence.records.base import Record, Site
+
+
+@dataclass(frozen=True)
+class LoopEvent(Record):
+    """One event of an audited stretch of the loop. Within a `window`, none is missing."""
+
+    absent = "no hand-written training loop was seen"
+
+    window: int
+    step: int
+    kind: Literal["backward", "update", "clear"]
+    site: Site | None
+    parameters: tuple[int, ...]
+    """Those whose finite, non-zero gradient was made, read or removed."""
+    objective: int | None = None
+    optimizer: int | None = None
+    """None in an update made by hand."""
+    rewritten: bool = False
+    """The update read gradients that the program had put there itself."""
+    ascent: float | None = None
+    """The cosine between an update and its gradient: negative on the way down."""
+
+
+@dataclass(frozen=True)
+class Reach(Record):
+    """The parameters that an objective's gradient gets to. Written when they change."""
+
+    objective: int
+    step: int
+    parameters: tuple[int, ...]
+    frozen_at: Site | None = None
+    """The line that froze the model, where nothing is left to train."""
+
+
+@dataclass(frozen=True)
+class Movement(Record):
+    """Parameters that now differ, for the first time, from when they were first seen."""
+
+    absent = "the weights were not compared over a step"
+
+    step: int
+    parameters: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Cut(Record):
+    """The result of these parameters reaches the loss, but without its graph."""
+
+    objective: int
+    step: int
+    parameters: tuple[int, ...]
+    operation: str
+    sites: tuple[Site, ...]
+
+
+@dataclass(frozen=True)
+class Graph(Record):
+    """The path from the parameters to the loss was followed, so any `Cut` in it was found."""
+
+    absent = "the operations of a step could not be followed"
+
+    objective: int
+    step: int
+    loss_code: bool = True
+    """So were the terms of the loss, for any `DetachedTerm`."""

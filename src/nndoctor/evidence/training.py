@@ -1,0 +1,153 @@
+"""Everything recorded about one objective."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from nndoctor.evidence.curve import Curve
+from nndoctor.evidence.records import Evaluation, Fit, Losses, LossTerm, Objective, Reach, Record, Site
+
+R = TypeVar("R", bound=Record)
+
+# An agent calls its model many times before the first update; a check of shapes calls it once or twice.
+ROLLOUT_CALLS = 8
+
+
+class Training:
+    def __init__(
+        self, objective: Objective, records: Sequence[Record], before: Sequence[Record], others: Sequence["Training"]
+    ) -> None:
+        self.objective = objective
+        self._records = records
+        self._before = before
+        self._others = others
+
+    def all(self, kind: type[R]) -> list[R]:
+        return [record for record in self._records if isinstance(record, kind)]
+
+    @cached_property
+    def curve(self) -> Curve:
+        stretches = self.all(Losses)
+        return Curve(
+            np.array([step for each in stretches for step in each.steps], dtype=np.int64),
+            np.array([value for each in stretches for value in each.values], dtype=np.float64),
+            np.array([peak for each in stretches for peak in each.peaks], dtype=np.float64),
+        )
+
+    @property
+    def last_step(self) -> int:
+        return int(self.curve.steps[-1]) if len(self.curve) else self.objective.step
+
+    @property
+    def steps(self) -> int:
+        return self.last_step - self.objective.step + 1
+
+    def broken_from(self, finished: bool) -> int | None:
+        """The first non-finite step, where the run does not get over it. A few that leave no trace do not count."""
+        bad = ~np.isfinite(self.curve.values)
+        lasting = self.curve.broken_from
+        if lasting is not None and (finished or bad[-3:].sum() == 3):
+            return lasting
+        return int(self.curve.steps[bad.argmax()]) if len(bad) >= 20 and bad.mean() >= 0.1 else None
+
+    @cached_property
+    def terms(self) -> list[list[LossTerm]]:
+        terms = defaultdict(list)
+        for sample in self.all(LossTerm):
+            terms[sample.index, sample.function].append(sample)
+        return list(terms.values())
+
+    @cached_property
+    def reached(self) -> set[int]:
+        return {parameter for reach in self.all(Reach) for parameter in reach.parameters}
+
+    @property
+    def sites(self) -> tuple[Site, ...]:
+        """Where the loss is computed, then where training is driven."""
+        return (*(self.terms[0][0].sites[:1] if self.terms else ()), *self.objective.sites)
+
+    @cached_property
+    def contested(self) -> bool:
+        """Another objective is trained in turns with this one, through some of the same weights."""
+        return any(
+            other is not self
+            and other.objective.step < self.last_step
+            and self.objective.step < other.last_step
+            and other.reached & self.reached
+            for other in self._others
+        )
+
+    @cached_property
+    def acts(self) -> bool:
+        """The model is run without labels before or between most steps, so it may be making its own data."""
+        unscored = [
+            each
+            for each in (*self._before, *self._records)
+            if isinstance(each, Evaluation) and each.loss is None and each.accuracy is None
+        ]
+        between = [each.step for each in unscored if each.rows <= each.calls]
+        return any(each.step < self.objective.step and each.calls >= ROLLOUT_CALLS for each in unscored) or (
+            len(between) >= ROLLOUT_CALLS and float(np.median(np.diff(between))) <= ROLLOUT_CALLS
+        )
+
+    @cached_property
+    def supervised(self) -> bool:
+        """It compares predictions with fixed targets, so its loss is meant to fall."""
+        fixed = any(not term[-1].learned_target and any(each.fit for each in term) for term in self.terms)
+        return fixed and not self.contested and not self.acts
+
+    @cached_property
+    def outcome(self) -> Fit | None:
+        """How the best-fitted term did on its last samples."""
+        return max(filter(None, map(late_fit, self.terms)), key=skill, default=None)
+
+    @property
+    def skill(self) -> float | None:
+        return skill(self.outcome) if self.outcome else None
+
+
+def late_fit(term: Sequence[LossTerm]) -> Fit | None:
+    """The samples of the second half of a term's run as one, with earlier ones while the rows are few."""
+    fits: list[Fit] = []
+    for sample in reversed(term):
+        halfway = (term[0].step + term[-1].step) / 2
+        if sample.step < halfway and (sum(fit.rows for fit in fits) >= 32 or len(fits) > len(term) / 2):
+            break
+        if sample.fit:
+            fits.append(sample.fit)
+    if not fits:
+        return None
+
+    def mean(field: str) -> float | None:
+        known = [(getattr(fit, field), fit.rows) for fit in fits if getattr(fit, field) is not None]
+        return sum(value * rows for value, rows in known) / sum(rows for _, rows in known) if known else None
+
+    return Fit(
+        rows=sum(fit.rows for fit in fits),
+        error=mean("error") or 0.0,
+        constant_error=fits[0].constant_error,
+        uninformed_error=fits[0].uninformed_error,
+        variation=max(fit.variation for fit in fits),
+        accuracy=mean("accuracy"),
+        majority=fits[0].majority,
+        linear_error=mean("linear_error"),
+        linear_accuracy=mean("linear_accuracy"),
+    )
+
+
+def skill(fit: Fit) -> float:
+    """0 for a constant answer, 1 for a perfect one; by the error or by accuracy, whichever is kinder."""
+    by_error = 1 - fit.error / fit.constant_error
+    if fit.accuracy is None or fit.majority is None or fit.majority >= 1:
+        return by_error
+    return max(by_error, (fit.accuracy - fit.majority) / (1 - fit.majority))
+
+
+def distinct_targets(term: Sequence[LossTerm]) -> list[float] | None:
+    """In order, or None where they are many."""
+    samples = [each.target.values for each in term if each.target.minimum <= each.target.maximum]
+    values = sorted({value for each in samples for value in each or ()})
+    return None if None in samples or len(values) > 32 else values

@@ -1,0 +1,33 @@
+"""What a rule reports."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from nndoctor.evidence.records import Site
+
+Level = Literal["fault", "suspect", "note"]
+LEVELS: tuple[Level, ...] = ("fault", "suspect", "note")
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    step: int
+    sites: tuple[Site, ...]
+    """The line to change comes first."""
+    summary: str
+    remedy: str
+    evidence: Mapping[str, object] = field(default_factory=dict)
+    objective: int | None = None
+    """Findings about different objectives do not explain each other."""
+    rule: str = ""
+    symptoms: tuple[str, ...] = ()
+
+    def at_least(self, level: Level) -> bool:
+        return LEVELS.index(self.level) <= LEVELS.index(level)
+
+
+def known(sites: Iterable[Site | None]) -> tuple[Site, ...]:
+    """The sites that were found, each once."""
+    return tuple(dict.fromkeys(site for site in sites if site))

@@ -1,0 +1,40 @@
+"""Running the program to its end, with its own streams, signals and exit status."""
+
+import contextlib
+import os
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from time import perf_counter
+
+from nndoctor.errors import NndoctorError
+from nndoctor.launch.child import BUDGET, RUN_FOLDER
+from nndoctor.launch.signals import Relay
+
+TICK_SECONDS = 0.25
+
+
+def launch(
+    command: Sequence[str], folder: Path | None, budget: float, on_tick: Callable[[], object]
+) -> tuple[int, float]:
+    """The exit status, or minus the signal, and the seconds taken. Without a folder, the program runs unwatched."""
+    environment = dict(os.environ)
+    if folder:
+        paths = [str(Path(__file__).with_name("shim")), *filter(None, [environment.get("PYTHONPATH")])]
+        environment |= {"PYTHONPATH": os.pathsep.join(paths), RUN_FOLDER: str(folder), BUDGET: str(budget)}
+    relay, started = Relay(), perf_counter()
+    with relay.listening():
+        try:
+            child = subprocess.Popen(command, env=environment, close_fds=False)
+        except OSError as error:
+            raise NndoctorError(f"cannot run {command[0]!r}: {error.strerror}") from None
+        # `wait` with a timeout would poll, many times a second, for the whole run.
+        waiter = threading.Thread(target=child.wait, daemon=True)
+        waiter.start()
+        while waiter.join(TICK_SECONDS) or waiter.is_alive():
+            relay.pass_on(child)
+            # Whatever goes wrong with an alert goes wrong again in the report, which says so.
+            with contextlib.suppress(Exception):
+                on_tick()
+    return child.returncode, perf_counter() - started

@@ -1,0 +1,85 @@
+"""Finding the user's lines in the call stack."""
+
+import functools
+import linecache
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from types import CodeType, FrameType
+
+from nndoctor.evidence.records import Site
+from nndoctor.recording.weak_table import WeakTable
+
+Place = tuple[str, int]
+"""A file and a line: cheap enough to take for every operation, and made a `Site` only when it is reported."""
+
+_INSTALLED = ("site-packages", "dist-packages")
+OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
+_STANDARD = f"{Path(os.__file__).parent}{os.sep}"
+_FRAMEWORKS = frozenset({"nndoctor", "torch", "keras", "tensorflow", "jax", *sys.stdlib_module_names})
+_CELLS = ("<stdin>", "<ipython-input", "<python-input")
+
+
+@functools.cache
+def is_users(file: str) -> bool:
+    if file.startswith("<"):
+        return file.startswith(_CELLS)
+    generated = "__autograph_generated" in file
+    return not (generated or file.startswith((OUR_FOLDER, _STANDARD)) or any(part in file for part in _INSTALLED))
+
+
+def user_frames() -> Iterator[FrameType]:
+    """Innermost first. A program that is itself an installed package gets whatever lies outside the frameworks."""
+    found = False
+    for frame in _stack():
+        if is_users(frame.f_code.co_filename):
+            found = True
+            yield frame
+    if not found:
+        yield from (each for each in _stack() if each.f_globals.get("__name__", "").split(".")[0] not in _FRAMEWORKS)
+
+
+def _stack() -> Iterator[FrameType]:
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def user_places(limit: int) -> tuple[Place, ...]:
+    return tuple([(frame.f_code.co_filename, frame.f_lineno) for frame in islice(user_frames(), limit)])
+
+
+def to_sites(places: Iterable[Place]) -> tuple[Site, ...]:
+    return tuple(Site(file, line, linecache.getline(file, line).rstrip()) for file, line in dict.fromkeys(places))
+
+
+def user_site() -> Site | None:
+    return next(iter(to_sites(user_places(1))), None)
+
+
+def last_line(code: CodeType) -> Place:
+    return code.co_filename, max(line or 0 for _, _, line in code.co_lines())
+
+
+class Births:
+    """The line on which each layer or optimizer was made."""
+
+    def __init__(self) -> None:
+        self._places: WeakTable[Place] = WeakTable()
+
+    def note(self, made: object) -> None:
+        own_initialisers = {getattr(vars(base).get("__init__"), "__code__", None) for base in type(made).__mro__}
+        for frame in user_frames():
+            if frame.f_code not in own_initialisers:
+                self._places[made] = (frame.f_code.co_filename, frame.f_lineno)
+                return
+
+    def place(self, made: object) -> Place | None:
+        return self._places.get(made)
+
+    def site(self, made: object) -> Site | None:
+        place = self.place(made)
+        return to_sites([place])[0] if place else None

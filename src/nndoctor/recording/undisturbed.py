@@ -1,0 +1,50 @@
+"""Running the user's model an extra time without leaving a trace in Python."""
+
+import contextlib
+import random
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+
+class _OtherThreadsOnly:
+    """Standard output that drops this thread's writes: a progress bar may be printing from another."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self._silent = threading.get_ident()
+
+    def write(self, text: str) -> int:
+        return len(text) if threading.get_ident() == self._silent else int(self._stream.write(text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextlib.contextmanager
+def undisturbed(layers: Iterable[object], *, rewind_random: bool = True) -> Iterator[None]:
+    """Put back the layers' attributes, their lists and dicts, and the global random streams, and print nothing.
+
+    Pass `rewind_random=False` where another thread may be drawing from those streams meanwhile.
+    """
+    attributes = [vars(layer) for layer in layers]
+    held = [value for each in attributes for value in each.values()]
+    lists = [(each, list(each)) for each in held if isinstance(each, list)]
+    dicts = [(each, dict(each)) for each in (*attributes, *held) if type(each) is dict]
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    try:
+        with contextlib.redirect_stdout(sys.stdout and _OtherThreadsOnly(sys.stdout)):
+            yield
+    finally:
+        for sequence, items in lists:
+            list.__setitem__(sequence, slice(None), items)
+        for mapping, entries in dicts:
+            for added in mapping.keys() - entries.keys():
+                del mapping[added]
+            mapping.update(entries)
+        if rewind_random:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)

@@ -1,0 +1,40 @@
+"""A term that depends on the parameters is added to the loss without its graph.
+
+## Why it matters
+The printed loss includes the term, and the gradient does not. A penalty or a second objective added this way has no
+effect at all.
+
+## Example
+```python
+loss = reconstruction + 0.1 * divergence.item()  # remove .item()
+```
+
+## When it is harmless
+Stop-gradient targets, straight-through estimators, baselines, and values that are only logged.
+"""
+
+from collections.abc import Iterator
+
+from nndoctor.evidence.records import DetachedTerm, Graph
+from nndoctor.evidence.run import Run
+from nndoctor.findings import Finding
+from nndoctor.rules.rule import POOR_PROGRESS, NotCheckedError, rule
+from nndoctor.rules.wording import number, on_line
+
+
+@rule(needs={Graph}, explains=POOR_PROGRESS | {"graph-cut"})
+def loss_term_detached(run: Run) -> Iterator[Finding]:
+    if not any(each.loss_code for each in run.all(Graph)):
+        raise NotCheckedError("the terms of a compiled loss cannot be followed")
+    for term in run.all(DetachedTerm):
+        worth = "" if term.value is None else f", worth {number(term.value)},"
+        yield Finding(
+            "fault",
+            term.step,
+            term.sites,
+            f"A term of the loss{worth} depends on the parameters, but `{term.operation}` has cut it from the graph. "
+            "It changes the printed loss and not the gradient.",
+            f"Compute the term with tensors that keep their graph, without the `{term.operation}`{on_line(term.sites)}.",
+            {"operation": term.operation, "value": term.value},
+            term.objective,
+        )

@@ -1,0 +1,1 @@
+"""Signs of trouble, folded under a cause when one is found."""
