@@ -1,4 +1,4 @@
-"""Running many small programs quickly: each framework is imported once, and each program gets a fork of that process."""
+"""Running many small programs quickly: a framework is imported once, and each program gets a fork of that process."""
 
 import contextlib
 import importlib

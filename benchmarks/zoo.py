@@ -45,7 +45,7 @@ def all_cases():
 def alarms(result):
     report = result["report"]
     if not report or report["outcome"] != "finished" or not report["steps"]:
-        return [{"rule": f"no report: {result['errors'][-1500:]}", "level": "fault", "sites": []}]
+        return [{"rule": f"no report: {result['errors'].splitlines()[-3:]}", "level": "fault", "sites": []}]
     return [finding for finding in report["findings"] if finding["level"] != "note"]
 
 

@@ -41,9 +41,12 @@ class Session:
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.abandon)
         for framework, adapter in ADAPTERS.items():
-            register_post_import_hook(partial(self.recorder.attempt, framework, self._attach, adapter), framework)
+            register_post_import_hook(partial(self._imported, adapter), framework)
 
-    def _attach(self, name: str, _framework: ModuleType) -> None:
+    def _imported(self, adapter: str, framework: ModuleType) -> None:
+        self.recorder.attempt(framework.__name__, self._attach, adapter)
+
+    def _attach(self, name: str) -> None:
         adapter: Adapter = importlib.import_module(name)
         if finish := adapter.attach(self.recorder, self._patches, self._evaluations):
             self._last_words.append(finish)

@@ -55,9 +55,7 @@ class Run:
         for records in self._records.values():
             for record in records:
                 own[getattr(record, "objective", -1)].append(record)
-        trainings: list[Training] = []
-        trainings.extend(Training(each, own[each.id], own[None], trainings) for each in self.all(Objective))
-        return trainings
+        return [Training(self, each, own[each.id]) for each in self.all(Objective)]
 
     def terms(self) -> Iterator[list[LossTerm]]:
         """The samples of each loss term, in the order of their steps."""

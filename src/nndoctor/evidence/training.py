@@ -3,27 +3,28 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from nndoctor.evidence.curve import Curve
-from nndoctor.evidence.records import Evaluation, Fit, Losses, LossTerm, Objective, Reach, Record, Site
+from nndoctor.evidence.records import Evaluation, Fit, LoopEvent, Losses, LossTerm, Objective, Reach, Record, Site
+
+if TYPE_CHECKING:
+    from nndoctor.evidence.run import Run
 
 R = TypeVar("R", bound=Record)
 
 # An agent calls its model many times before the first update; a check of shapes calls it once or twice.
 ROLLOUT_CALLS = 8
+LATE_ROWS = 100
 
 
 class Training:
-    def __init__(
-        self, objective: Objective, records: Sequence[Record], before: Sequence[Record], others: Sequence["Training"]
-    ) -> None:
+    def __init__(self, run: "Run", objective: Objective, records: Sequence[Record]) -> None:
         self.objective = objective
         self._records = records
-        self._before = before
-        self._others = others
+        self._run = run
 
     def all(self, kind: type[R]) -> list[R]:
         return [record for record in self._records if isinstance(record, kind)]
@@ -77,7 +78,7 @@ class Training:
             and other.objective.step < self.last_step
             and self.objective.step < other.last_step
             and other.reached & self.reached
-            for other in self._others
+            for other in self._run.trainings
         )
 
     @cached_property
@@ -85,13 +86,19 @@ class Training:
         """The model is run without labels before or between most steps, so it may be making its own data."""
         unscored = [
             each
-            for each in (*self._before, *self._records)
-            if isinstance(each, Evaluation) and each.loss is None and each.accuracy is None
+            for each in self._run.all(Evaluation)
+            if each.step <= self.last_step and each.loss is None and each.accuracy is None
         ]
         between = [each.step for each in unscored if each.rows <= each.calls]
         return any(each.step < self.objective.step and each.calls >= ROLLOUT_CALLS for each in unscored) or (
             len(between) >= ROLLOUT_CALLS and float(np.median(np.diff(between))) <= ROLLOUT_CALLS
         )
+
+    @cached_property
+    def only_measures(self) -> bool:
+        """No update goes with its gradients, as when they are taken for a saliency map or a trial adaptation."""
+        updates = [each.step for each in self._run.all(LoopEvent) if each.kind == "update"]
+        return bool(self.all(LoopEvent)) and not any(self.objective.step <= step <= self.last_step for step in updates)
 
     @cached_property
     def supervised(self) -> bool:
@@ -110,11 +117,11 @@ class Training:
 
 
 def late_fit(term: Sequence[LossTerm]) -> Fit | None:
-    """The samples of the second half of a term's run as one, with earlier ones while the rows are few."""
+    """The last samples of a term as one: more of them where batches are small."""
     fits: list[Fit] = []
     for sample in reversed(term):
-        halfway = (term[0].step + term[-1].step) / 2
-        if sample.step < halfway and (sum(fit.rows for fit in fits) >= 32 or len(fits) > len(term) / 2):
+        enough = len(fits) >= 2 and sum(fit.rows for fit in fits) >= LATE_ROWS
+        if enough or len(fits) > len(term) / 4:
             break
         if sample.fit:
             fits.append(sample.fit)
@@ -131,6 +138,7 @@ def late_fit(term: Sequence[LossTerm]) -> Fit | None:
         constant_error=fits[0].constant_error,
         uninformed_error=fits[0].uninformed_error,
         variation=max(fit.variation for fit in fits),
+        noise=mean("noise") or 0.0,
         accuracy=mean("accuracy"),
         majority=fits[0].majority,
         linear_error=mean("linear_error"),

@@ -15,6 +15,11 @@ from nndoctor.launch.signals import Relay
 TICK_SECONDS = 0.25
 
 
+def _wait(child: subprocess.Popen[bytes], ended: threading.Event) -> None:
+    child.wait()
+    ended.set()
+
+
 def launch(
     command: Sequence[str], folder: Path | None, budget: float, on_tick: Callable[[], object]
 ) -> tuple[int, float]:
@@ -30,9 +35,9 @@ def launch(
         except OSError as error:
             raise NndoctorError(f"cannot run {command[0]!r}: {error.strerror}") from None
         # `wait` with a timeout would poll, many times a second, for the whole run.
-        waiter = threading.Thread(target=child.wait, daemon=True)
-        waiter.start()
-        while waiter.join(TICK_SECONDS) or waiter.is_alive():
+        ended = threading.Event()
+        threading.Thread(target=_wait, args=(child, ended), daemon=True).start()
+        while not ended.wait(TICK_SECONDS):
             relay.pass_on(child)
             # Whatever goes wrong with an alert goes wrong again in the report, which says so.
             with contextlib.suppress(Exception):

@@ -17,6 +17,10 @@ def _entropy(shares: Array) -> Array:
     return np.asarray(-shares * np.log(shares.clip(TINY)))
 
 
+def _noise(errors: Array) -> float:
+    return float(errors.std() / math.sqrt(len(errors)) if len(errors) >= 4 else errors.mean())
+
+
 def _variation(predictions: Array, target_variance: float) -> float:
     return math.sqrt(predictions.var(0).sum() / target_variance) if len(predictions) >= 4 else 1.0
 
@@ -32,12 +36,13 @@ def fit_classes(predictions: Array, targets: Array, expects: Expects, seen: Seen
     logs = log_softmax(np.log(predictions.clip(TINY)) if expects == "probabilities" else predictions)
     if targets.shape[1] == 1:
         labels, known = targets[:, 0].astype(int), seen.targets[:, 0].astype(int).clip(0, classes - 1)
-        error, floor = -logs[np.arange(len(labels)), labels].mean(), 0.0
+        errors, floor = -logs[np.arange(len(labels)), labels], 0.0
         shares = np.bincount(known, minlength=classes) / len(known)
     else:
         labels, known = targets.argmax(1), seen.targets.argmax(1)
-        error = -(targets * logs.clip(-1e4)).sum(1).mean() - _entropy(targets).sum(1).mean()
+        errors = -(targets * logs.clip(-1e4)).sum(1) - _entropy(targets).sum(1)
         floor, shares = _entropy(seen.targets).sum(1).mean(), seen.targets.mean(0)
+    error = errors.mean()
     # Too few rows make the classes look rarer in number than they are, and the constant answer too good.
     sampled_well = len(known) >= 5 * np.count_nonzero(shares)
     constant_error = (_entropy(shares).sum() if sampled_well else math.log(classes)) - floor
@@ -51,6 +56,7 @@ def fit_classes(predictions: Array, targets: Array, expects: Expects, seen: Seen
         constant_error=float(constant_error),
         uninformed_error=math.log(classes),
         variation=_variation(np.exp(logs), max(1 - (shares**2).sum(), TINY)),
+        noise=_noise(errors),
         accuracy=float((logs.argmax(1) == labels).mean()),
         majority=float(np.bincount(known).max() / len(known)),
         linear_accuracy=None if linear is None else float((linear.argmax(1) == known[-len(linear) :]).mean()),
@@ -62,7 +68,8 @@ def fit_binary(predictions: Array, targets: Array, expects: Expects, seen: Seen,
         return float((_entropy(shares) + _entropy(1 - shares)).mean())
 
     chances = (sigmoid(predictions) if expects == "logits" else predictions).clip(TINY, 1 - TINY)
-    error = -(targets * np.log(chances) + (1 - targets) * np.log(1 - chances)).mean() - entropy(targets)
+    errors = -(targets * np.log(chances) + (1 - targets) * np.log(1 - chances)).mean(1)
+    error = errors.mean() - entropy(targets)
     constant_error = entropy(seen.targets.mean(0)) - entropy(seen.targets)
     if not (np.isfinite(error) and constant_error > 1e-3):
         return None
@@ -74,6 +81,7 @@ def fit_binary(predictions: Array, targets: Array, expects: Expects, seen: Seen,
         constant_error=constant_error,
         uninformed_error=math.log(2),
         variation=_variation(chances, seen.targets.var(0).sum()),
+        noise=_noise(errors),
         accuracy=float(((chances > 0.5) == (targets > 0.5)).mean()),
         majority=float(np.maximum(positive, 1 - positive).mean()),
         linear_accuracy=None if linear is None else float(((linear > 0.5) == (targets[: len(linear)] > 0.5)).mean()),
@@ -96,5 +104,6 @@ def fit_values(predictions: Array, targets: Array, power: int, seen: Seen, settl
         constant_error=constant_error,
         uninformed_error=mean_error(0.0, seen.targets),
         variation=_variation(predictions, seen.targets.var(0).sum()),
+        noise=_noise((np.abs(predictions - targets) ** power).mean(1)),
         linear_error=None if linear is None else mean_error(linear, targets[: len(linear)]),
     )

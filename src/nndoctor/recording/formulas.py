@@ -1,12 +1,14 @@
 """Recognising a hand-written loss by its gradient, which no spelling, reduction or added penalty changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from nndoctor.evidence.records import Expects, LossKind
-from nndoctor.recording.arrays import Array, cosine, log_softmax, sigmoid
+from nndoctor.evidence.records import Expects, LossKind, Site
+from nndoctor.recording.arrays import Array, corner, cosine, log_softmax, sigmoid, sums_to_one
+from nndoctor.recording.head import Stage
+from nndoctor.recording.terms import Comparison
 
 HAND_WRITTEN = "the hand-written loss"
 # Float32 rounding and the usual epsilons inside logarithms stay well within this.
@@ -20,9 +22,38 @@ class Formula:
     pull: float
     swapped: bool = False
 
+    def comparison(
+        self, sites: tuple[Site, ...], stages: Sequence[Stage], prediction: Array, target: Array, gradient: Array
+    ) -> Comparison:
+        part = corner(prediction.shape)
+        dense = target.size == prediction.size
+        counted = (gradient != 0).any(-1) if self.kind == "categorical" or not dense else gradient != 0
+        return Comparison(
+            HAND_WRITTEN,
+            self.kind,
+            self.expects,
+            sites,
+            stages,
+            prediction[part],
+            target.reshape(prediction.shape)[part] if dense else target.reshape(prediction.shape[:-1]),
+            prediction.shape,
+            target.shape,
+            weights=self.pull * (counted[part] if dense else counted),
+            swapped=self.swapped,
+        )
+
+
+def classes_last(prediction: Array, target: Array, gradient: Array) -> tuple[Array, Array, Array]:
+    """Segmentation keeps its classes on the second axis, which shows in the targets."""
+    if prediction.ndim < 3 or target.ndim != prediction.ndim or target.shape[2:] != prediction.shape[2:]:
+        return prediction, target, gradient
+    if target.shape[1] == 1 < prediction.shape[1] or (sums_to_one(target, 1) and not sums_to_one(target)):
+        return np.moveaxis(prediction, 1, -1), np.moveaxis(target, 1, -1), np.moveaxis(gradient, 1, -1)
+    return prediction, target, gradient
+
 
 def recognise(prediction: Array, target: Array, gradient: Array, *, entropy: bool, distance: bool) -> Formula | None:
-    """The loss whose gradient at `prediction` this is a multiple of. Masked elements, with no gradient, are left out."""
+    """The loss whose gradient at `prediction` this is a multiple of. Masked elements are left out."""
     counted = (gradient != 0) & np.isfinite(gradient)
     dense = _dense_target(prediction, target)
     if dense is None or not counted.any():
@@ -60,9 +91,11 @@ def _entropies(prediction: Array, target: Array, gradient: Array) -> Iterator[tu
     if steep and ((target == 0) | (target == 1)).all() and prediction.min() >= 0:
         yield Formula("binary", "probabilities", 1, swapped=True), 1 - 2 * target
         yield Formula("categorical", "probabilities", 1, swapped=True), 1 - target + 1e-9
-    if prediction.ndim > 1 and prediction.shape[-1] > 1:
+    if prediction.ndim > 1 and prediction.shape[-1] > 1 and not (target < 0).any():
         mass = target.sum(-1, keepdims=True)
         yield Formula("categorical", "logits", 1), np.exp(log_softmax(prediction)) * mass - target
         yield Formula("categorical", "probabilities", 1), -target / prediction
         yield Formula("categorical", "probabilities", 1), mass / prediction.sum(-1, keepdims=True) - target / prediction
-        yield Formula("categorical", "log-probabilities", 1), -target
+        # This one is linear, so it matches any weighted sum. The weights have to look like labels.
+        if sums_to_one(target[target.any(-1)]):
+            yield Formula("categorical", "log-probabilities", 1), -target

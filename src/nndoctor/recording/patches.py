@@ -1,6 +1,7 @@
 """Observing a framework's functions without changing what they do, return or raise."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -48,6 +49,8 @@ class Patches:
                     attempt(measurement, finish, result)
             return result
 
+        # Keras reads initialisers with `getfullargspec`, which does not follow `__wrapped__`.
+        observed_call.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
         return observed_call
 
     def observe(

@@ -95,7 +95,7 @@ class Recorder:
             self._closed = True
 
     def begin_pass(self, key: Hashable, describe: Callable[[], tuple[str, tuple[Site, ...]]]) -> int | None:
-        """Count a training pass, and give its objective, or None past the limit. Objectives that take turns share a step."""
+        """Count a pass and give its objective, or None past the limit. Objectives that take turns share a step."""
         self._thread = threading.current_thread()
         objective = self._objectives.get(key)
         if objective is not None:

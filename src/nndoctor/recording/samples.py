@@ -40,7 +40,7 @@ class SampleLog:
         moved = [each for each in compared if self._first_values[each] != waiting[each]]
         self._moved.update(moved)
         self._first_values = waiting | self._first_values
-        if compared:
+        if compared or not waiting:
             self._recorder.emit(Movement(step, tuple(moved)))
 
     def has_moved(self, parameter: int) -> bool:

@@ -91,7 +91,7 @@ def _closing(report: Report, details: bool) -> Iterator[str]:
         return
     notes = 0 if details else sum(each.level == "note" for each in report.findings)
     unchecked = len(report.rules("not checked", "crashed"))
-    if all(each.level == "note" for each in report.findings):
+    if report.rules("passed") and all(each.level == "note" for each in report.findings):
         yield "nndoctor found no fault" + (" so far." if report.exit is None else ".")
     counts = [f"{_count(len(report.rules('passed')), 'check')} passed"]
     counts += [f"{len(silenced)} silenced"] if (silenced := report.rules("silenced")) else []
@@ -125,7 +125,7 @@ def _ending(report: Report) -> str | None:
         return None
     if report.frameworks:
         names = " and ".join(dict.fromkeys(each.framework for each in report.frameworks))
-        return f"nndoctor saw no training: the program imported {names}, but ran no backward pass, `fit` or `train_on_batch`."
+        return f"nndoctor saw no training: the program imported {names}, but never called `backward` or `fit`."
     return (
         "nndoctor saw no training: the program imported neither PyTorch nor Keras, or it ran in a Python that "
         "nndoctor could not join (one without nndoctor installed, or started with -I, -E or -S)."

@@ -16,7 +16,7 @@ GOOD_SKILL = 0.5
 
 def supervised(run: Run, steps: int = TREND_STEPS) -> list[Training]:
     """The objectives whose loss is meant to fall, and that ran long enough to show it."""
-    candidates = [each for each in run.trainings if each.supervised]
+    candidates = [each for each in run.trainings if each.supervised and not each.only_measures]
     if not candidates:
         raise NotCheckedError(
             "no loss was seen to have fixed targets, and adversarial or reinforcement losses need not fall"

@@ -26,3 +26,7 @@ def on_line(sites: Sequence[Site]) -> str:
 def capital(text: str) -> str:
     """Only prose gets one: a function's name stays as it is typed."""
     return text[0].upper() + text[1:] if " " in text else text
+
+
+def quoted(operation: str) -> str:
+    return operation if " " in operation else f"`{operation}`"

@@ -17,7 +17,7 @@ class Backend(Protocol):
         """The first batch that a call of `train_function` would use, or None, and arguments that still yield it."""
 
     def weights(self, model: Any, state: Any) -> list[Tensor]:
-        """The values of `variables(model)`. `state` is the last argument but one of `train_function`, or its result's last part."""
+        """The values of `variables(model)`. `state` is what `train_function` takes and gives, if anything."""
 
     def copy(self, tensor: Tensor) -> Tensor: ...
 

@@ -1,9 +1,10 @@
 """An extra, stateless pass of a model, and the layer calls that it makes."""
 
 import contextlib
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import keras
@@ -36,7 +37,7 @@ class Call:
         if self.is_container:
             own = [*self.layer._trainable_variables, *self.layer._non_trainable_variables]
         else:
-            own = getattr(self.layer, "weights", ())
+            own = getattr(self.layer, "weights", [])
         return any(len(each.shape) > 1 for each in own)
 
     @property
@@ -66,19 +67,29 @@ def is_float(tensor: Tensor) -> bool:
     return bool(keras.backend.is_float_dtype(tensor.dtype))
 
 
+@dataclass
+class Pass:
+    outputs: Any = None
+    calls: list[Call] = field(default_factory=list)
+    """In the order in which they finished."""
+    added_losses: list[tuple[Tensor, tuple[Place, ...]]] = field(default_factory=list)
+    """What the user's own code gave to `add_loss`, and on which line."""
+
+
 def stateless_pass(
     model: Any, values: Sequence[Tensor], inputs: Any, alter: Callable[[int, Any], Any] | None = None
-) -> tuple[Any, list[Call]]:
-    """The model's output in training mode, and its calls as they finish. `alter` may replace each one's result."""
+) -> Pass:
+    """Run the model in training mode. `alter` may replace the result of each call, given its position."""
     scope = keras.StatelessScope(list(zip(variables(model), values, strict=True)), initialize_variables=False)
-    with scope, _tapped(alter) as calls:
-        outputs = model(inputs, training=True) if model._call_has_training_arg else model(inputs)
-    return outputs, calls
+    with scope, _tapped(alter) as made:
+        made.outputs = model(inputs, training=True) if model._call_has_training_arg else model(inputs)
+    return made
 
 
 @contextlib.contextmanager
-def _tapped(alter: Callable[[int, Any], Any] | None) -> Iterator[list[Call]]:
-    calls: list[Call] = []
+def _tapped(alter: Callable[[int, Any], Any] | None) -> Iterator[Pass]:
+    made = Pass()
+    calls = made.calls
     stack: list[Any] = []
     thread = threading.get_ident()
     outside = user_places(1)
@@ -100,12 +111,18 @@ def _tapped(alter: Callable[[int, Any], Any] | None) -> Iterator[list[Call]]:
 
         return call
 
+    def tap_loss(original: Callable[..., Any]) -> Callable[..., Any]:
+        def add_loss(layer: Any, loss: Any) -> Any:
+            if threading.get_ident() == thread and is_users(sys._getframe(1).f_code.co_filename):
+                made.added_losses.append((loss, user_places(1)))
+            return original(layer, loss)
+
+        return add_loss
+
     # An operation of `keras.ops` in a functional model is called like a layer, and is not one.
-    originals = {owner: vars(owner)["__call__"] for owner in (keras.Layer, keras.Operation)}
-    for owner, original in originals.items():
-        owner.__call__ = tap(original)
-    try:
-        yield calls
-    finally:
-        for owner, original in originals.items():
-            owner.__call__ = original
+    taps = [(keras.Layer, "__call__", tap), (keras.Operation, "__call__", tap), (keras.Layer, "add_loss", tap_loss)]
+    with contextlib.ExitStack() as undo:
+        for owner, name, wrap in taps:
+            undo.callback(setattr, owner, name, vars(owner)[name])
+            setattr(owner, name, wrap(vars(owner)[name]))
+        yield made

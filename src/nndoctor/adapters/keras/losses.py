@@ -11,7 +11,7 @@ from nndoctor.adapters.keras.backend import Backend, Tensor
 from nndoctor.adapters.keras.probe import Output
 from nndoctor.evidence.records import Expects, LossKind, Site
 from nndoctor.recording.arrays import Array, both_expand, corner
-from nndoctor.recording.formulas import HAND_WRITTEN, Formula, recognise
+from nndoctor.recording.formulas import Formula, recognise
 from nndoctor.recording.sites import is_users, last_line, to_sites
 from nndoctor.recording.terms import Comparison
 
@@ -118,21 +118,13 @@ class LossReader:
             return None
         code = getattr(function, "__code__", None)
         own = to_sites([last_line(code)]) if code and is_users(code.co_filename) else ()
-        pulled = formula.pull * (gradient != 0).reshape(*prediction.shape[: max(1, prediction.ndim - 1)], -1).any(-1)
-        return Comparison(
-            HAND_WRITTEN,
-            formula.kind,
-            formula.expects,
-            (*own, *self._compiled_at),
-            output.stages,
-            prediction,
-            target,
-            output.shape,
-            target.shape,
-            weights=pulled * counted if counted.size in (1, pulled.size) else pulled,
-            swapped=formula.swapped,
-            broadcast=broadcast,
-        )
+        comparison = formula.comparison((*own, *self._compiled_at), output.stages, prediction, target, gradient)
+        comparison.broadcast = broadcast
+        # The gradient was taken without the mask and the sample weights.
+        pulled = np.asarray(comparison.weights)
+        if counted.size == 1 or counted.shape == pulled.shape[: counted.ndim]:
+            comparison.weights = pulled * counted.reshape(counted.shape + (1,) * (pulled.ndim - counted.ndim))
+        return comparison
 
     def _gradient(self, loss: Any, target: Array, prediction: Array) -> Array:
         def gradient(truth: Tensor, guess: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from typing import Any
 
 import keras
 import numpy as np
+from keras.src.backend.common.masking import get_keras_mask
 
 from nndoctor.adapters.keras.backend import Backend, Tensor
 from nndoctor.adapters.keras.calls import Call, births, is_float, stateless_pass, tensors_in, to_array
@@ -33,10 +34,11 @@ class Output:
 class Observation:
     entries: list[Entry]
     outputs: list[Output]
+    added_losses: int
 
 
 class Probe:
-    """For inputs of one shape. A compiled pass hands back only tensors, so tracing also leaves a plan to read them by."""
+    """For inputs of one shape. A compiled pass hands back only tensors, so tracing leaves a plan to read them by."""
 
     def __init__(self, backend: Backend, model: Any) -> None:
         self._plan: Callable[[list[Array]], Observation]
@@ -47,7 +49,8 @@ class Probe:
         return self._plan([to_array(each) for each in tensors])
 
     def _trace(self, model: Any, values: Sequence[Tensor], inputs: Any) -> list[Tensor]:
-        result, calls = stateless_pass(model, values, inputs)
+        made = stateless_pass(model, values, inputs)
+        result, calls, added_losses = made.outputs, made.calls, len(made.added_losses)
         wanted: list[Tensor] = []
 
         def fetch(tensor: Tensor) -> int:
@@ -60,8 +63,8 @@ class Probe:
         entries = [(entry, fetch(tensor[: leading_rows(tensor.shape)])) for entry, tensor in _entries(calls)]
         outputs = []
         for tensor in tensors_in(result):
-            mask = keras.src.backend.get_keras_mask(tensor)
-            stages = [(stage, None if made is None else part(made)) for stage, made in _stages(tensor, calls)]
+            mask = get_keras_mask(tensor)
+            stages = [(stage, None if each is None else part(each)) for stage, each in _stages(tensor, calls)]
             blank = Output(np.empty(0), tuple(tensor.shape), None, [], hasattr(tensor, "_keras_logits"))
             outputs.append((blank, part(tensor), None if mask is None else fetch(mask), stages))
 
@@ -79,10 +82,11 @@ class Probe:
                         blank,
                         values=arrays[at],
                         mask=read(mask),
-                        stages=[replace(stage, values=read(made)) for stage, made in stages],
+                        stages=[replace(stage, values=read(each)) for stage, each in stages],
                     )
                     for blank, at, mask, stages in outputs
                 ],
+                added_losses,
             )
 
         self._plan = plan

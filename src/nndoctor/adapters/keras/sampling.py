@@ -8,10 +8,10 @@ import keras
 
 from nndoctor.adapters.keras.backend import Backend, Tensor, variables
 from nndoctor.adapters.keras.calls import births, tensors_in, to_array
-from nndoctor.adapters.keras.cuts import find_cut
+from nndoctor.adapters.keras.cuts import UNNAMED, Nudged, find_cut, find_detached_terms
 from nndoctor.adapters.keras.losses import LossReader
 from nndoctor.adapters.keras.probe import Probe
-from nndoctor.evidence.records import Cut, Graph, Optimizer, Parameter, Site
+from nndoctor.evidence.records import Cut, DetachedTerm, Graph, Optimizer, Parameter, Site
 from nndoctor.recording.inputs import leading_rows
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.samples import SampleLog
@@ -103,7 +103,8 @@ class Sampling:
             observation = probe.observe(values, inputs)
             plain_loss = type(self._model).compute_loss is keras.Model.compute_loss and self._model._compile_loss
             comparisons = list(self._losses.comparisons(observation.outputs, targets, weights)) if plain_loss else []
-            self._look_for_cut(objective, step, values, inputs)
+            nudged = Nudged(self._backend, self._model, values, inputs)
+            self._look_for_cuts(objective, step, nudged, observation.added_losses)
         fed_at = to_sites(user_places(1))
         entries = [replace(entry, sites=(*fed_at, *entry.sites)) for entry in observation.entries]
         self._samples.wiring(objective, step, comparisons, entries)
@@ -121,17 +122,18 @@ class Sampling:
             self._probes[shapes] = Probe(self._backend, self._model)
         return self._probes[shapes]
 
-    def _look_for_cut(self, objective: int, step: int, values: Sequence[Tensor], inputs: Any) -> None:
+    def _look_for_cuts(self, objective: int, step: int, nudged: Nudged, added_losses: int) -> None:
+        """Once for each model. Gradients are costly to trace, so only where something gives cause."""
         if self._cut is not None:
             return
-        still = [
-            each for each in self._model.trainable_variables if self._weights.is_still(each) and len(each.shape) > 1
-        ]
+        still = any(self._weights.is_still(each) and len(each.shape) > 1 for each in self._model.trainable_variables)
         if still and step <= STEPS_BEFORE_STILL:
             return
         self._cut = set()
-        if still and (found := find_cut(self._backend, self._model, values, inputs, self._weights.is_still)):
+        if still and (found := find_cut(nudged, self._weights.is_still)):
             lost, operation, sites = found
             self._cut = set(self._weights.of(lost))
             self._recorder.emit(Cut(objective, step, tuple(sorted(self._cut)), operation, sites))
-        self._recorder.emit(Graph(objective, step, loss_code=False))
+        for sites in find_detached_terms(nudged, added_losses):
+            self._recorder.emit(DetachedTerm(objective, step, UNNAMED, None, sites))
+        self._recorder.emit(Graph(objective, step))

@@ -131,15 +131,19 @@ class WatchedTrainFunction:
         values = after if before is None else before
         batch = self._from_arrays(step) if batch is None else batch
         if values is not None and batch is not None:
-            shared.recorder.attempt("loss wiring", self._wiring, objective, step, values, batch)
+            shared.recorder.attempt("loss wiring", self._wiring, objective, step, values, batch, failed)
         frozen = next(filter(None, map(shared.frozen_at.get, model._flatten_layers())), None)
         self._sampling.structure(objective, frozen or births.site(model))
 
-    def _wiring(self, objective: int, step: int, values: list[Tensor], batch: Any) -> None:
+    def _wiring(self, objective: int, step: int, values: list[Tensor], batch: Any, failed: bool) -> None:
         try:
             self._sampling.wiring(objective, step, values, batch, streamed=self._shared.arrays is None)
         except UnsafeError as error:
             self._shared.recorder.turn_off("loss wiring", str(error))
+        except Exception:
+            # A model that has just failed in the program's step is expected to fail in ours.
+            if not failed:
+                raise
 
     def _from_arrays(self, step: int) -> Any:
         """Where the batch cannot be had, rows from all over the training data stand in for it."""

@@ -104,8 +104,8 @@ class Audit:
         """Account for what the program did since our last look. An update is taken to come before a clear."""
         before, self._states = self._states, now
         both = [(each, before[each], now[each]) for each in before.keys() & now.keys()]
-        if read := [each for each, old, new in both if old.gradient is not None and _differ(old.weights, new.weights)]:
-            self._emit_update(before, read, self._stepping)
+        if changed := [each for each, old, new in both if _differ(old.weights, new.weights)]:
+            self._emit_update(before, [each for each in changed if before[each].gradient is not None], self._stepping)
         if removed := [each for each, old, new in both if old.gradient is not None and new.gradient is None]:
             self._emit("clear", site, removed)
         self._rewritten.difference_update(removed)
@@ -121,7 +121,7 @@ class Audit:
         ascent = None
         if read:
             change = np.concatenate([self._states[each].weights - before[each].weights for each in read])
-            ascent = cosine(change, np.concatenate([before[each].gradient for each in read]))  # type: ignore[misc]
+            ascent = cosine(change, np.concatenate([before[each].gradient for each in read]))
         rewritten = not self._rewritten.isdisjoint(read)
         self._rewritten.difference_update(read)
         site = user_site() if optimizer else None

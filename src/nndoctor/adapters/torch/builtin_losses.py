@@ -32,8 +32,13 @@ def read_loss_call(tape: Tape, operation: str, args: tuple[Any, ...], kwargs: di
         return None
     kind, _ = ops.LOSSES[operation]
     swapped = given[1].requires_grad and not given[0].requires_grad
-    prediction, target = reversed(given) if swapped else given
-    nodes = tape.node(prediction), tape.node(target)
+    nodes = [tape.node(each) for each in given]
+    if kwargs.get("log_target"):
+        given[1] = given[1].detach().exp()
+    if swapped:
+        given.reverse()
+        nodes.reverse()
+    prediction, target = given
     dense = prediction.shape == target.shape
     axis = _class_axis(kind, target if dense else None, prediction.ndim)
     prediction = prediction.detach().movedim(axis, -1)
@@ -42,14 +47,14 @@ def read_loss_call(tape: Tape, operation: str, args: tuple[Any, ...], kwargs: di
         target = target.detach().movedim(axis, -1)[part]
     elif target.is_floating_point() and target.numel() != prediction.numel():
         target = target[corner(target.shape)]
-    wanted = to_array(target.exp() if kwargs.get("log_target") else target)
     weight = kwargs.get("weight")
     by_class = kind == "categorical" and not dense
     return LossCall(
         operation,
-        *nodes,
+        prediction=nodes[0],
+        target=nodes[1],
         predicted=to_array(prediction[part]),
-        wanted=wanted,
+        wanted=to_array(target),
         swapped=swapped and kind not in ("squared", "distance"),
         ignored=kwargs.get("ignore_index") if by_class else None,
         class_weights=to_array(weight) if by_class and isinstance(weight, Tensor) else None,

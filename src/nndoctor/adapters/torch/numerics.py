@@ -17,7 +17,6 @@ from nndoctor.adapters.torch.trace import Trace
 from nndoctor.evidence.records import NonFiniteUntraced, Site
 from nndoctor.recording.bad_data import bad_variables
 from nndoctor.recording.recorder import Recorder
-from nndoctor.recording.sites import to_sites, user_places
 from nndoctor.recording.weak_table import WeakTable
 
 MOST_INQUIRIES = 3
@@ -76,9 +75,9 @@ class Numerics:
         ordered = sorted(filter(is_readable, leaves), key=self._inventory.identify)
         small = [each for each in ordered if each.numel() <= SMALL_TENSOR]
         small = small[:: -(-len(small) // MOST_SENTINELS) or 1]
-        self._sentinels[objective] = sentinels = WeakTable()
+        self._sentinels[objective] = WeakTable()
         for tensor in small + [each for each in ordered[:1] if each.numel() <= 64 * SMALL_TENSOR]:
-            sentinels[tensor] = None
+            self._sentinels[objective][tensor] = None
         if examination:
             self._loss_code[objective] = tuple(site for node in examination.wiring.fragile for site in node.sites[:1])
 
@@ -117,7 +116,7 @@ class Numerics:
         }
         suspects = bad_variables(read_data)
         if suspects and (fragile == () or any(bad.shape[0] in rows for bad in suspects)):
-            return suspects[0].record(objective, step, to_sites(user_places(1)))
+            return suspects[0].record(objective, step, ())
         if not calls:
             return NonFiniteUntraced(objective, step, "there was no eager model call to replay", fragile or ())
         direction = "backward" if backward else "forward"

@@ -64,7 +64,8 @@ LAYERS = _names(
 )
 NORMALISATIONS = _names("batch_norm layer_norm group_norm instance_norm rms_norm")
 REARRANGING = _names(
-    "view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze permute transpose swapaxes movedim t T mT"
+    "view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze permute transpose swapaxes "
+    "movedim t T mT"
     " contiguous clone to type type_as float double half bfloat16 cpu cuda"
 )
 SELECTING = _names("getitem select narrow gather take_along_dim index_select masked_select chunk split unbind")

@@ -1,4 +1,4 @@
-"""Running a model call again, before the update, to see where its NaN was born. A healthy step only keeps the inputs."""
+"""Running a model call again, before the update, to see where its NaN was born. Healthy steps only keep inputs."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager

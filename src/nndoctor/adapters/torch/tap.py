@@ -55,7 +55,7 @@ class Tap(overrides.TorchFunctionMode):
                 self._leave_soon()
 
     def switch(self, on: bool) -> None:
-        """Go beneath the program's own modes, whose blocks would pop us if we lay on top. Never call it from a listener."""
+        """Go beneath the program's own modes, whose blocks would pop us from the top. Never call it from a listener."""
         thread = threading.get_ident()
         if on == (thread in self._threads):
             return

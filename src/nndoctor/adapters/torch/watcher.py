@@ -253,8 +253,8 @@ def attach(recorder: Recorder, patches: Patches, evaluations: EvaluationLog) -> 
     patches.observe(optim.Optimizer, "__init__", "source lines", watcher.new_optimizer, _is_compiled)
     for owner in (nn.Module, optim.Optimizer):
         patches.observe(owner, "zero_grad", "loop audit", watcher.clearing, unwatched)
-    for owner, name in ((Tensor, "backward"), (torch.autograd, "backward")):
-        patches.observe(owner, name, "backward passes", watcher.backward, unwatched)
+    patches.observe(Tensor, "backward", "backward passes", watcher.backward, unwatched)
+    patches.observe(torch.autograd, "backward", "backward passes", watcher.backward, unwatched)
     patches.observe(torch.autograd, "grad", "backward passes", watcher.gradients, unwatched)
     patches.observe(torch.amp.GradScaler, "scale", "backward passes", watcher.scaling, unwatched)
     patches.observe(torch, "compile", "operations", watcher.compiling)

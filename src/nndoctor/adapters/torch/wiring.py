@@ -1,7 +1,7 @@
 """Finding where predictions meet targets on the way to the loss, in torch's own losses and in hand-written ones."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 from torch import Tensor
@@ -11,7 +11,7 @@ from nndoctor.adapters.torch.builtin_losses import LossCall
 from nndoctor.adapters.torch.tape import Node, ancestry
 from nndoctor.adapters.torch.tensors import is_readable, to_array
 from nndoctor.recording.arrays import Array, both_expand, corner
-from nndoctor.recording.formulas import HAND_WRITTEN, Formula, recognise
+from nndoctor.recording.formulas import Formula, classes_last, recognise
 from nndoctor.recording.head import NORMALISING, RANGES, Stage
 from nndoctor.recording.samples import MOST_TERMS
 from nndoctor.recording.terms import Comparison
@@ -61,57 +61,42 @@ class Wiring:
 
     def comparisons(self) -> list[Comparison]:
         found = [from_call(call, node, self._gradients.get(node), self._averages(node)) for node, call in self._calls]
-        explained: set[Node] = set()
+        # A mask or a weight that is applied to a loss meets it as data too, and is no target.
+        explained = {node for node, _ in self._calls}
         with np.errstate(all="ignore"):
-            for node, prediction, target in self._meetings:
-                if explained.isdisjoint(_chain(prediction)):
-                    for stage, comparison in self._hand_written(node, prediction, target):
-                        explained.add(stage)
-                        found.append(comparison)
-                        break
+            for node, operand, target in self._meetings:
+                if explained.isdisjoint(_chain(operand)) and (match := self._hand_written(node, operand, target)):
+                    explained.add(match[0])
+                    found.append(match[1])
         return found
 
-    def _hand_written(self, node: Node, operand: Node, target: Node) -> Iterator[tuple[Node, Comparison]]:
+    def _hand_written(self, node: Node, operand: Node, target: Node) -> tuple[Node, Comparison] | None:
+        """The earliest stage on the way to `node` whose gradient is that of a known loss."""
         wanted = target.array()
         if wanted is None:
-            return
+            return None
         subtracts = node.operation == "sub"
+        if target.operation == "log" and not subtracts:
+            # The logarithm is on the wrong side, and the labels lie behind it.
+            wanted = np.exp(wanted).round(3)
         deliberate = operand.operation in ("unsqueeze", "getitem") and operand.places == node.places
         broadcast = both_expand(operand.shape, target.shape) and self._averages(node) and not deliberate
         for stage in [operand] if subtracts or broadcast else _chain(operand):
             values, gradient = stage.array(), self._gradients.get(stage)
             if values is None or gradient is None or not values.ndim:
                 continue
-            formula = (
-                Formula("distance" if subtracts else "other", "values", 1)
-                if broadcast
-                else recognise(values, wanted, gradient, entropy=not subtracts, distance=subtracts)
+            values, labels, gradient = (
+                (values, wanted, gradient) if subtracts else classes_last(values, wanted, gradient)
             )
-            if formula:
-                part = corner(values.shape)
-                counted = formula.pull * (gradient != 0)
-                dense = wanted.size == values.size
-                by_row = formula.kind == "categorical"
-                counted = formula.pull * counted.any(-1) if by_row else counted
-                yield (
-                    stage,
-                    Comparison(
-                        HAND_WRITTEN,
-                        formula.kind,
-                        formula.expects,
-                        node.sites,
-                        _stages(stage),
-                        values[part],
-                        wanted.reshape(values.shape)[part] if dense else wanted.reshape(values.shape[:-1]),
-                        stage.shape,
-                        target.shape,
-                        weights=counted[part] if dense else counted,
-                        sliced=_is_sliced(stage),
-                        learned_target=target.modelled,
-                        swapped=formula.swapped,
-                        broadcast=broadcast,
-                    ),
-                )
+            formula = recognise(values, labels, gradient, entropy=not subtracts, distance=subtracts)
+            formula = Formula("distance" if subtracts else "other", "values", 1) if broadcast else formula
+            if formula and (formula.swapped or subtracts or target.operation != "log"):
+                comparison = formula.comparison(node.sites, _stages(stage), values, labels, gradient)
+                comparison.prediction_shape, comparison.target_shape = stage.shape, target.shape
+                comparison.sliced, comparison.learned_target = _is_sliced(stage), target.modelled
+                comparison.broadcast = broadcast
+                return stage, comparison
+        return None
 
     def _averages(self, start: Node) -> bool:
         """All of this result is averaged alike. A pairwise loss would mask it, or pick from its rows."""

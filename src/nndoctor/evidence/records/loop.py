@@ -61,11 +61,9 @@ class Cut(Record):
 
 @dataclass(frozen=True)
 class Graph(Record):
-    """The path from the parameters to the loss was followed, so any `Cut` in it was found."""
+    """The path from the parameters to the loss was followed, so any `Cut` or `DetachedTerm` was found."""
 
     absent = "the operations of a step could not be followed"
 
     objective: int
     step: int
-    loss_code: bool = True
-    """So were the terms of the loss, for any `DetachedTerm`."""

@@ -35,6 +35,8 @@ class Fit:
     """Of a uniform guess, or of zero."""
     variation: float
     """How much predictions differ from row to row, as a share of how much the targets do."""
+    noise: float
+    """The standard error of `error`: how much it would change with another batch."""
     accuracy: float | None = None
     majority: float | None = None
     linear_error: float | None = None

@@ -17,5 +17,5 @@ try:
 finally:
     sys.modules.setdefault("sitecustomize", _ours)
     # The program may start a Python that does not have nndoctor, and that one must run as ever.
-    if sys.version_info >= (3, 11) and find_spec("nndoctor"):  # noqa: UP036
+    if sys.version_info >= (3, 11) and find_spec("nndoctor"):
         importlib.import_module("nndoctor.launch.child").join()

@@ -31,7 +31,7 @@ def non_finite_data(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "fault",
                 bad.step,
-                bad.sites,
+                bad.sites or training.sites,
                 f"There is a {bad.value} in {field}, column {bad.column}, and it has spread to the loss.",
                 "Fill in or drop the non-finite values before training, or mend the step that makes them.",
                 {"field": bad.field, "row": bad.row, "column": bad.column, "value": bad.value},

@@ -56,7 +56,8 @@ def _finding(lost: _Loss, update: LoopEvent, what: str) -> Finding:
         "fault",
         lost.clear.step,
         known((lost.clear.site, update.site, lost.backward.site)),
-        f"{what} cleared{on_line(known([lost.clear.site]))} before the update{on_line(known([update.site]))} reads them.",
+        f"{what} cleared{on_line(known([lost.clear.site]))} before the update{on_line(known([update.site]))} "
+        "reads them.",
         "Clear the gradients only after an update has used them, and update after every pass or accumulation window.",
         objective=lost.backward.objective,
     )

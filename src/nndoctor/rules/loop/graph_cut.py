@@ -20,7 +20,7 @@ from nndoctor.evidence.records import Cut, Graph
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
 from nndoctor.rules.rule import POOR_PROGRESS, rule
-from nndoctor.rules.wording import listed, on_line
+from nndoctor.rules.wording import listed, on_line, quoted
 
 FREEZING = ("no_grad", "detach")
 
@@ -37,12 +37,11 @@ def graph_cut(run: Run) -> Iterator[Finding]:
             continue
         frozen = all(each.loaded for each in lost) and cut.operation in FREEZING
         names = [each.name for each in lost]
-        operation = cut.operation if " " in cut.operation else f"`{cut.operation}`"
         yield Finding(
             "note" if frozen else "fault",
             min(each.step for each in run.all(Cut) if each.parameters == cut.parameters),
             cut.sites,
-            f"{listed(names)} shape the loss and get no gradient: their result passes through {operation}"
+            f"{listed(names)} shape the loss and get no gradient: their result passes through {quoted(cut.operation)}"
             f"{on_line(cut.sites)}, which drops the graph.",
             "Keep the value in differentiable tensor operations all the way, or freeze those layers on purpose.",
             {"operation": cut.operation, "parameters": names},

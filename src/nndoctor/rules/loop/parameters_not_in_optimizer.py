@@ -1,8 +1,8 @@
 """Parameters that get gradients belong to no optimizer, and keep their random starting values.
 
 ## Why it matters
-The rest of the model learns around them, so the loss falls and stops short. Layers kept in a plain list, a head replaced
-after the optimizer was made, and an optimizer left over from an earlier model all do this.
+The rest of the model learns around them, so the loss falls and stops short. Layers kept in a plain list, a head
+replaced after the optimizer was made, and an optimizer left over from an earlier model all do this.
 
 ## Example
 ```python
@@ -10,8 +10,8 @@ self.layers = [nn.Linear(64, 64) for _ in range(3)]  # should be nn.ModuleList(.
 ```
 
 ## When it is harmless
-Frozen parts, teachers, target networks, and weights that are updated by hand. Weights that were loaded or copied get only
-a `note`: leaving them out is a common way to freeze them.
+Frozen parts, teachers, target networks, and weights that are updated by hand. Weights that were loaded or copied get
+only a `note`: leaving them out is a common way to freeze them.
 """
 
 from collections.abc import Iterator

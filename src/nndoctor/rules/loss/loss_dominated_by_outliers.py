@@ -1,8 +1,8 @@
 """A few extreme targets make up most of a squared loss.
 
 ## Why it matters
-A target that is a hundred times too large counts ten thousand times as much. Typing errors and placeholders such as 9999
-then steer the gradient, and the ordinary rows are fitted badly.
+A target that is a hundred times too large counts ten thousand times as much. Typing errors and placeholders such as
+9999 then steer the gradient, and the ordinary rows are fitted badly.
 
 ## Example
 ```python
@@ -49,7 +49,8 @@ def loss_dominated_by_outliers(run: Run) -> Iterator[Finding]:
                 "suspect",
                 next(each.step for each in term if each.extremes and each.extremes.rows),
                 term[0].sites,
-                f"{row_share:.1%} of the targets make up {loss_share:.0%} of the squared error, and the rest are fitted "
+                f"{row_share:.1%} of the targets make up {loss_share:.0%} of the squared error, and the rest "
+                "are fitted "
                 f"poorly. They reach {number(worst.largest)}, where the median is {number(worst.median)}.",
                 "Look at those rows. If they are real, try the Huber loss or the absolute error.",
                 {"row_share": row_share, "loss_share": loss_share, "unexplained_share_of_rest": unexplained},

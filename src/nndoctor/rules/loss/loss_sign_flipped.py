@@ -1,8 +1,8 @@
 """Training pushes the predictions away from their targets.
 
 ## Why it matters
-Optimizers go downhill. With a minus sign lost or added, or with updates that add the gradient, the model gets worse with
-every step, often while the printed loss falls nicely.
+Optimizers go downhill. With a minus sign lost or added, or with updates that add the gradient, the model gets worse
+with every step, often while the printed loss falls nicely.
 
 ## Example
 ```python

@@ -1,8 +1,8 @@
 """The labels describe one task, and the loss or the output layer another.
 
 ## Why it matters
-A categorical loss makes classes compete, so it cannot say that a sample has two tags or the value 3.7. A regression loss
-on class numbers treats a 9 as nearer to 8 than to 4. Both train without an error, towards the wrong thing.
+A categorical loss makes classes compete, so it cannot say that a sample has two tags or the value 3.7. A regression
+loss on class numbers treats a 9 as nearer to 8 than to 4. Both train without an error, towards the wrong thing.
 
 ## Example
 ```python

@@ -18,23 +18,22 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import DetachedTerm, Graph
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import POOR_PROGRESS, NotCheckedError, rule
-from nndoctor.rules.wording import number, on_line
+from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.wording import number, quoted
 
 
 @rule(needs={Graph}, explains=POOR_PROGRESS | {"graph-cut"})
 def loss_term_detached(run: Run) -> Iterator[Finding]:
-    if not any(each.loss_code for each in run.all(Graph)):
-        raise NotCheckedError("the terms of a compiled loss cannot be followed")
     for term in run.all(DetachedTerm):
         worth = "" if term.value is None else f", worth {number(term.value)},"
         yield Finding(
             "fault",
             term.step,
             term.sites,
-            f"A term of the loss{worth} depends on the parameters, but `{term.operation}` has cut it from the graph. "
+            f"A term of the loss{worth} depends on the parameters, but {quoted(term.operation)} has cut it from "
+            "the graph. "
             "It changes the printed loss and not the gradient.",
-            f"Compute the term with tensors that keep their graph, without the `{term.operation}`{on_line(term.sites)}.",
+            "Compute the term with operations that keep the graph.",
             {"operation": term.operation, "value": term.value},
             term.objective,
         )

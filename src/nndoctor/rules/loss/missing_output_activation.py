@@ -69,7 +69,8 @@ def missing_output_activation(run: Run) -> Iterator[Finding]:
             "fault",
             sample.step,
             sample.head_sites,
-            f"{capital(sample.function)} expects {sample.expects}, but it is given {given}, from {span(sample.prediction)}.",
+            f"{capital(sample.function)} expects {sample.expects}, but it is given {given}, from "
+            f"{span(sample.prediction)}.",
             f"{change}, or give raw scores to a loss that takes them.",
             {"expects": sample.expects, "minimum": sample.prediction.minimum, "maximum": sample.prediction.maximum},
             sample.objective,

@@ -43,7 +43,8 @@ def output_cannot_reach_targets(run: Run) -> Iterator[Finding]:
             "fault",
             bounded[0].step,
             bounded[0].head_sites,
-            f"The last {last.name} gives values from {number(last.low)} to {number(last.high)}, but the targets run from "
+            f"The last {last.name} gives values from {number(last.low)} to {number(last.high)}, but the targets "
+            "run from "
             f"{number(low)} to {number(high)}: {share:.0%} of them are out of its reach.",
             f"Remove the {last.name}{on_line(last.sites)}, or scale the targets into its range.",
             {"activation": last.name, "unreachable_share": share, "target_minimum": low, "target_maximum": high},

@@ -1,8 +1,8 @@
 """Padded positions count as targets.
 
 ## Why it matters
-Padding is easy to predict. It lowers the loss and raises the accuracy without teaching anything, dilutes the gradient of
-the real positions, and makes a model that generates padding.
+Padding is easy to predict. It lowers the loss and raises the accuracy without teaching anything, dilutes the gradient
+of the real positions, and makes a model that generates padding.
 
 ## Example
 ```python

@@ -44,7 +44,8 @@ def softmax_wrong_axis(run: Run) -> Iterator[Finding]:
                 first.step,
                 first.head_sites,
                 f"The {softmax.name} normalises axis {softmax.axis}, of length {softmax.length}, but {first.function} "
-                f"takes its {first.classes} classes from another axis. The chances of a sample's classes do not sum to 1.",
+                f"takes its {first.classes} classes from another axis. The chances of a sample's classes do not "
+                "sum to 1.",
                 f"Give the {softmax.name}{on_line(known(softmax.sites))} the axis that holds the classes.",
                 {"axis": softmax.axis, "axis_length": softmax.length, "classes": first.classes},
                 first.objective,

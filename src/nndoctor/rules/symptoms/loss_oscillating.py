@@ -21,31 +21,30 @@ from nndoctor.rules.rule import rule
 from nndoctor.rules.trends import GOOD_SKILL, supervised, symptom
 from nndoctor.rules.wording import number
 
-# Batch noise is independent from step to step. Overshooting alternates, and slow swings persist.
-ALTERNATES = -0.5
-PERSISTS = 0.5
+# Shuffled batches at a steady fit give about 1.
+TIMES_BATCH_NOISE = 3.0
 SWING = 0.3
 TURNS = 6
+# Between its 10th and 90th percentiles, a normal distribution is this many deviations wide.
+DECILES_APART = 2.56
 
 
 @rule(needs={Losses, LossTerm}, explains={"loss-flat", "loss-spike", "underfitting", "overfitting"}, live=False)
 def loss_oscillating(run: Run) -> Iterator[Finding]:
     for training in supervised(run):
-        late = training.curve.finite.part(0.5, 1)
-        low, high = np.quantile(late.values, [0.1, 0.9])
-        rows = training.outcome.rows if training.outcome else 0
-        if high - low <= SWING * abs(late.level) or not rows or (training.skill or 0) >= GOOD_SKILL:
+        late, fit = training.curve.finite.part(0.5, 1), training.outcome
+        if not fit or fit.error <= 0 or late.level <= 0 or (training.skill or 0) >= GOOD_SKILL:
             continue
-        above = late.values > late.level
-        ranks = late.values.argsort().argsort()
-        correlation = float(np.corrcoef(ranks[:-1], ranks[1:])[0, 1])
-        # Two batches that take turns alternate too, so a swing must also cost something.
-        costly = high > 1.2 * training.curve.finite.values[0] or (training.skill or 0) < 0
-        if not ALTERNATES < correlation < PERSISTS and np.count_nonzero(np.diff(above)) >= TURNS and costly:
+        around_trend = late.values - np.polynomial.Polynomial.fit(late.steps, late.values, 2)(late.steps)
+        low, high = np.quantile(around_trend, [0.1, 0.9]) + late.level
+        swing = (high - low) / late.level
+        turns = np.count_nonzero(np.diff(around_trend > 0))
+        if swing > max(SWING, TIMES_BATCH_NOISE * DECILES_APART * fit.noise / fit.error) and turns >= TURNS:
             yield symptom(
                 training,
                 int(late.steps[0]),
-                f"In the second half of the run, the loss swings between {number(low)} and {number(high)}.",
+                f"In the second half of the run, the loss swings between {number(low)} and {number(high)}, far more "
+                "than the differences between batches explain.",
                 ["a third of the learning rate", "shuffling the data", "larger batches"],
-                {"low": low, "high": high, "correlation_of_neighbours": correlation},
+                {"low": low, "high": high, "batch_noise": late.level * fit.noise / fit.error},
             )

@@ -24,7 +24,7 @@ from nndoctor.rules.wording import number
 BEFORE = 20
 HEIGHT = 5.0
 # The share of the run's progress that is still lost at its end.
-LOST = 0.2
+LOST = 0.1
 
 
 @rule(
@@ -41,7 +41,7 @@ def loss_spike(run: Run) -> Iterator[Finding]:
             continue
         at, end = int(jumps.argmax()), curve.part(0.9, 1).level
         level = float(levels[at])
-        lasting = start > 2 * level and end - level > LOST * (start - level)
+        lasting = min(start, end) > 2 * level and end - level > LOST * (start - level)
         yield symptom(
             training,
             int(curve.steps[BEFORE + at]),

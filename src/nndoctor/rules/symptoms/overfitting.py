@@ -74,8 +74,9 @@ def overfitting(run: Run) -> Iterator[Finding]:
                 yield Finding(
                     "suspect" if harmed and not restored else "note",
                     step,
-                    (*series[0].sites[-1:], *training.objective.sites[:1]),
-                    f"After step {step}, the held-out {what}, while the training loss fell from {number(then)} to {number(now)}.",
+                    (*training.objective.sites[:1], *series[0].sites[:1]),
+                    f"After step {step}, the held-out {what}, while the training loss fell from {number(then)} "
+                    f"to {number(now)}.",
                     f"Stop at step {step}, or keep that checkpoint. Then try, in this order: more data; normalisation; "
                     "augmentation; regularisation; looking at its mistakes; another model; tuning.",
                     {"best_step": step, "restores_best_weights": restored},

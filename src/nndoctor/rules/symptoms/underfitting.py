@@ -7,7 +7,8 @@ More data will not help a model that cannot fit what it has.
 A bottleneck of one unit, or weight decay that outweighs the data.
 
 ## When it is harmless
-When the data holds little signal. A model that has learned something, and that a linear model does not beat, is left alone.
+When the data holds little signal. A model that has learned something, and that a linear model does not beat, is left
+alone.
 """
 
 from collections.abc import Iterator
