@@ -74,7 +74,7 @@ def _serve(framework):
             child.start()
             child.join(SECONDS)
             child.kill()
-            result = {name: Path(folder, name).read_text() for name in ("output", "errors")}
+            result = {name: Path(folder, name).read_text().replace(folder, ".") for name in ("output", "errors")}
             report = Path(folder, "report")
             print(
                 json.dumps(result | {"report": json.loads(report.read_text()) if report.exists() else None}), flush=True

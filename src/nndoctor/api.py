@@ -76,6 +76,7 @@ def watch(
     run = WatchedRun(ledger.reader, ignored)
     alerts = Alerts(ledger.reader, ignored, partial(show_alert, console))
     session = Session(ledger.folder, settings.budget, alerts.poll if settings.alerts and not quiet else None)
+    session.follow_imports()
     _watching.append(run)
     started, failure = perf_counter(), None
     try:

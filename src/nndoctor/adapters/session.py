@@ -5,7 +5,6 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Protocol
@@ -40,11 +39,14 @@ class Session:
         self._last_words: list[Callable[[], None]] = [self._evaluations.flush]
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.abandon)
-        for framework, adapter in ADAPTERS.items():
-            register_post_import_hook(partial(self._imported, adapter), framework)
 
-    def _imported(self, adapter: str, framework: ModuleType) -> None:
-        self.recorder.attempt(framework.__name__, self._attach, adapter)
+    def follow_imports(self) -> None:
+        """Attach to the frameworks that are there, and to the others when they come."""
+        for framework in ADAPTERS:
+            register_post_import_hook(self.attach, framework)
+
+    def attach(self, framework: ModuleType) -> None:
+        self.recorder.attempt(framework.__name__, self._attach, ADAPTERS[framework.__name__])
 
     def _attach(self, name: str) -> None:
         adapter: Adapter = importlib.import_module(name)

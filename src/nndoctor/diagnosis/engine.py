@@ -14,7 +14,7 @@ from nndoctor.rules.rule import NotCheckedError, Rule
 
 State = Literal["fired", "passed", "not checked", "silenced", "crashed"]
 
-_IGNORE = re.compile(r"#.*\bnndoctor:\s*ignore\b\s*(?:\[(?P<rules>[^]]*)\])?", re.IGNORECASE)
+_IGNORE = re.compile(r"#.*\bnndoctor:\s*ignore(?:\s*\[(?P<rules>[^]]*)\]|\s*$|\s+#)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -61,4 +61,4 @@ def find_run(given: Path | None, parent: Path) -> Path:
     launches = [*place.glob("launch-*.jsonl")] or [*place.glob("*/launch-*.jsonl")]
     if not launches:
         raise NndoctorError(f"no run to report in {place}. Record one with `nndoctor run train.py`")
-    return max((path.parent for path in launches), key=lambda folder: folder.name)
+    return max((path.parent.resolve() for path in launches), key=lambda folder: folder.name)

@@ -111,6 +111,14 @@ class Training:
         """How the best-fitted term did on its last samples."""
         return max(filter(None, map(late_fit, self.terms)), key=skill, default=None)
 
+    @cached_property
+    def improved_since_sampled(self) -> bool:
+        """The loss has fallen since the samples behind `outcome`, which therefore understates how the run ended."""
+        curve, term = self.curve.finite, self.terms[0]
+        share = (term[-min(2, len(term))].step - curve.steps[0]) / max(1, curve.steps[-1] - curve.steps[0])
+        then, now = curve.part(share - 0.1, share + 0.1), curve.part(0.9, 1)
+        return then.mean - now.mean > max(0.1 * abs(then.mean), 2 * now.uncertainty)
+
     @property
     def skill(self) -> float | None:
         return skill(self.outcome) if self.outcome else None

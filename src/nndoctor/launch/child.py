@@ -4,6 +4,7 @@ import atexit
 import os
 import sys
 from functools import partial
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ BUDGET = "NNDOCTOR_BUDGET"
 FRAMEWORKS = ("torch", "keras", "sklearn.metrics")
 
 _sessions: list["Session"] = []
+_frameworks: list[ModuleType] = []
 
 
 def join() -> None:
@@ -24,21 +26,31 @@ def join() -> None:
     from wrapt import register_post_import_hook
 
     for name in FRAMEWORKS:
-        register_post_import_hook(partial(_start, folder), name)
+        register_post_import_hook(partial(_imported, folder), name)
     # Registered first, so it runs after the program's own exit handlers.
     atexit.register(_finish)
 
 
-def _start(folder: str, _framework: object = None) -> None:
-    if _sessions:
-        return
+def _imported(folder: str, framework: ModuleType) -> None:
+    """Each framework is joined only once its own import is over: Keras imports torch halfway through."""
     try:
-        _begin_session(folder)
+        if not _sessions:
+            _begin_session(folder)
+            if hasattr(os, "register_at_fork"):
+                os.register_at_fork(after_in_child=partial(_after_fork, folder))
+        _frameworks.append(framework)
+        _sessions[0].attach(framework)
     except Exception as error:
         print(f"nndoctor: could not start, so the program runs unwatched: {error!r}", file=sys.stderr)
-        return
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=partial(_begin_session, folder))
+
+
+def _after_fork(folder: str) -> None:
+    _begin_session(folder)
+    for framework in _frameworks:
+        _sessions[0].attach(framework)
+    # The children of `multiprocessing` skip `atexit`, and have exit handlers of their own.
+    if util := sys.modules.get("multiprocessing.util"):
+        util.register_after_fork(_sessions[0], lambda _: util.Finalize(None, _finish, exitpriority=0))
 
 
 def _begin_session(folder: str) -> None:

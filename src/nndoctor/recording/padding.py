@@ -11,6 +11,9 @@ from nndoctor.recording.arrays import Array
 def measure_padding(inputs: Sequence[Array], targets: Array, counted: Array) -> Padding | None:
     """`targets` and `counted` have one row for each position, in the order of the inputs' first two axes."""
     for sequences in inputs:
+        rows, length, *_ = (*sequences.shape, 0)
+        if len(targets) not in (rows * length, rows * (length - 1)):
+            continue
         for padded in _padded_positions(sequences):
             # Next-token targets are one shorter than the tokens that the model was given.
             aligned = padded if padded.size == len(targets) else padded[:, :-1]

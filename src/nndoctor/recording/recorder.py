@@ -4,6 +4,7 @@ import itertools
 import os
 import threading
 from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import ParamSpec, TypeVar
@@ -28,6 +29,7 @@ class Recorder:
         """Of the latest pass."""
         self.muted = False
         """One adapter is watching, and another must not: Keras on the torch backend runs torch modules."""
+        self.on_mute: list[Callable[[], None]] = []
         self.sampler = Sampler(budget)
         self.curves = CurveLog(self.emit)
         self.new_id = itertools.count(1).__next__
@@ -66,6 +68,13 @@ class Recorder:
         if measurement not in self._off:
             self._off.add(measurement)
             self.emit(Gap(measurement, reason))
+
+    def mute(self) -> Callable[[], None]:
+        """Until what it returns is called."""
+        muted, self.muted = self.muted, True
+        for stand_down in () if muted else self.on_mute:
+            stand_down()
+        return partial(setattr, self, "muted", muted)
 
     def is_off(self, measurement: str) -> bool:
         return self._closed or measurement in self._off

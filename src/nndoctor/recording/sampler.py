@@ -5,9 +5,11 @@ from time import perf_counter
 
 FIRST_PASSES = 3
 # Samples lie at growing distances, so the run folder grows with the logarithm of the run's length.
-SPACING = 1.2
+SPACING = 1.25
+# Even with the budget spent: verdicts on how a run ended need a sample from near its end.
+WIDEST_SPACING = 1.6
 # Runs of a few seconds would get no samples at all from a share of their time.
-ALLOWANCE_SECONDS = 0.15
+ALLOWANCE_SECONDS = 0.1
 FREE_REQUESTS = 8
 
 
@@ -22,7 +24,7 @@ class Sampler:
         self._free = True
         self._requests = 0
         self._age = 0
-        self._next = 0.0
+        self._next = self._latest = 0.0
         self._spent = 0.0
         self._own_seconds = 0.0
 
@@ -30,18 +32,15 @@ class Sampler:
     def affordable(self) -> bool:
         return self._spent <= ALLOWANCE_SECONDS + self._budget * (perf_counter() - self._started)
 
-    def charge(self, seconds: float) -> None:
-        self._spent += seconds
-
     def advance(self, own_seconds: float, objectives_in_turn: Callable[[], int]) -> None:
         if self.due and not self._free:
-            self.charge(own_seconds - self._own_seconds)
+            self._spent += own_seconds - self._own_seconds
         self._own_seconds = own_seconds
         self._age += 1
         self._left = max(0, self._left - 1)
-        if not self._left and self._age >= self._next and self.affordable:
+        if not self._left and self._age >= self._next and (self.affordable or self._age >= self._latest):
             self._left, self._free = objectives_in_turn(), False
-            self._next = self._age * SPACING + self._left
+            self._next, self._latest = (self._age * each + self._left for each in (SPACING, WIDEST_SPACING))
         self.due = self._left > 0
 
     def request(self) -> bool:
@@ -53,9 +52,13 @@ class Sampler:
             self._left = max(self._left, FIRST_PASSES)
         return granted
 
+    def postpone(self) -> None:
+        """This pass could not be sampled, so take the next."""
+        self._left += 1
+
     def restart(self) -> None:
         if self.request():
-            self._age, self._next = 0, 0.0
+            self._age, self._next, self._latest = 0, 0.0, 0.0
 
 
 class Thinning:

@@ -49,7 +49,14 @@ def _stack() -> Iterator[FrameType]:
 
 
 def user_places(limit: int) -> tuple[Place, ...]:
-    return tuple([(frame.f_code.co_filename, frame.f_lineno) for frame in islice(user_frames(), limit)])
+    """Called on every step, so the usual case does without generators."""
+    places: list[Place] = []
+    frame: FrameType | None = sys._getframe(1)
+    while frame and len(places) < limit:
+        if is_users(file := frame.f_code.co_filename):
+            places.append((file, frame.f_lineno))
+        frame = frame.f_back
+    return tuple(places or [(each.f_code.co_filename, each.f_lineno) for each in islice(user_frames(), limit)])
 
 
 def to_sites(places: Iterable[Place]) -> tuple[Site, ...]:

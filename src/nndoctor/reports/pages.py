@@ -1,6 +1,8 @@
 """The rules' own documentation, as Markdown."""
 
+import sys
 from itertools import groupby
+from pathlib import Path
 
 from nndoctor.rules.rule import Rule, all_rules
 
@@ -25,3 +27,14 @@ def rule_index() -> str:
         rows = "".join(f"| [{rule.id}]({rule.id}.md) | {rule.summary} |\n" for rule in rules)
         parts.append(f"## {family.capitalize()}\n\n| Rule | Finds |\n|---|---|\n{rows}")
     return "\n".join(parts)
+
+
+def all_pages() -> dict[str, str]:
+    return {"README.md": rule_index()} | {f"{rule.id}.md": rule_page(rule) for rule in in_order()}
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, page in all_pages().items():
+        (folder / name).write_text(page, encoding="utf-8")

@@ -19,6 +19,12 @@ class Backend(Protocol):
     def weights(self, model: Any, state: Any) -> list[Tensor]:
         """The values of `variables(model)`. `state` is what `train_function` takes and gives, if anything."""
 
+    def is_ready(self, tensor: Tensor) -> bool:
+        """Whether reading it would not wait for a step that is still running."""
+
+    def wait(self, state: Any) -> None:
+        """Until the steps that were queued have run. That time is the program's, not ours."""
+
     def copy(self, tensor: Tensor) -> Tensor: ...
 
     def compile(self, function: Callable[..., Any], model: Any) -> Callable[..., Any]:

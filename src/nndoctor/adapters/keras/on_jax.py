@@ -23,6 +23,14 @@ def weights(model: Any, state: Any) -> list[Tensor]:
     return [variable.value for variable in variables(model)] if state is None else [*state[0], *state[1]]
 
 
+def is_ready(tensor: Tensor) -> bool:
+    return not isinstance(tensor, jax.Array) or bool(tensor.is_ready())
+
+
+def wait(state: Any) -> None:
+    jax.block_until_ready(state)
+
+
 def copy(tensor: Tensor) -> Tensor:
     # The step is given the buffers to overwrite. Copying through NumPy needs no compilation for each shape.
     return np.array(tensor)

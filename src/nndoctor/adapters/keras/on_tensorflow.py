@@ -32,6 +32,14 @@ def weights(model: Any, state: Any) -> list[Tensor]:
     return [variable.value.value() for variable in variables(model)]
 
 
+def is_ready(tensor: Tensor) -> bool:
+    return True
+
+
+def wait(state: Any) -> None:
+    """A graph has run by the time that its call returns."""
+
+
 def copy(tensor: Tensor) -> Tensor:
     # Tensors are immutable: a variable copies its buffer before it writes to one that is shared.
     return tensor

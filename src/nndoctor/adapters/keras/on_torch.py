@@ -20,6 +20,14 @@ def weights(model: Any, state: Any) -> list[Tensor]:
     return [variable.value.detach() for variable in variables(model)]
 
 
+def is_ready(tensor: Tensor) -> bool:
+    return bool(getattr(tensor, "is_cpu", True))
+
+
+def wait(state: Any) -> None:
+    """On a CPU nothing is queued."""
+
+
 def copy(tensor: Tensor) -> Tensor:
     return tensor.clone()
 

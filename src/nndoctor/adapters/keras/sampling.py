@@ -1,12 +1,14 @@
 """A full sample of one training step."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import keras
+import numpy as np
 
-from nndoctor.adapters.keras.backend import Backend, Tensor, variables
+from nndoctor.adapters.keras.backend import Backend, Tensor, UnsafeError, variables
 from nndoctor.adapters.keras.calls import births, tensors_in, to_array
 from nndoctor.adapters.keras.cuts import UNNAMED, Nudged, find_cut, find_detached_terms
 from nndoctor.adapters.keras.losses import LossReader
@@ -15,7 +17,7 @@ from nndoctor.evidence.records import Cut, DetachedTerm, Graph, Optimizer, Param
 from nndoctor.recording.inputs import leading_rows
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.samples import SampleLog
-from nndoctor.recording.sites import to_sites, user_places
+from nndoctor.recording.sites import is_users, to_sites, user_places
 from nndoctor.recording.undisturbed import undisturbed
 from nndoctor.recording.weak_table import WeakTable
 
@@ -73,8 +75,12 @@ class Sampling:
         self._losses = LossReader(backend, model, sites)
         self._probes: dict[object, Probe] = {}
         self._rows = 0
+        self._postponed = False
         self._optimizer = recorder.new_id()
         self._owned: list[int] | None = None
+        # Read now, because JAX empties the variable during `fit`. A schedule has no single rate.
+        rate = getattr(model.optimizer, "_learning_rate", None)
+        self._rate = float(to_array(rate.value)) if isinstance(rate, keras.Variable) else None
         self._cut: set[int] | None = None
 
     def structure(self, objective: int, frozen_at: Site | None) -> None:
@@ -84,22 +90,27 @@ class Sampling:
         if trainable != self._owned:
             self._owned = trainable
             optimizer = self._model.optimizer
-            rate = getattr(optimizer, "_learning_rate", None)
-            # On JAX the variable is empty during `fit`, and a schedule has no single rate.
-            held = getattr(rate, "_value", None)
-            rate = float(to_array(held)) if held is not None and not getattr(held, "is_deleted", bool)() else None
             kind, site = type(optimizer).__name__, births.site(optimizer)
-            self._recorder.emit(Optimizer(self._optimizer, self._recorder.step, kind, site, tuple(trainable), rate))
+            self._recorder.emit(
+                Optimizer(self._optimizer, self._recorder.step, kind, site, tuple(trainable), self._rate)
+            )
 
     def wiring(self, objective: int, step: int, values: Sequence[Tensor], batch: Any, *, streamed: bool) -> None:
         rows = min(MOST_ROWS, *(max(4, 2 * leading_rows(each.shape)) for each in tensors_in(batch)))
         batch = keras.tree.map_structure(lambda each: None if each is None else to_array(each)[:rows], batch)
         inputs, targets, weights = keras.utils.unpack_x_y_sample_weight(batch)
         probe = self._probe(inputs)
+        # Once only, so that a stream of odd shapes does not make every step a sample.
+        self._postponed = probe is None and not self._postponed
+        if self._postponed:
+            self._recorder.sampler.postpone()
         if probe is None:
             return
         # While `tf.data` reads a generator, the program's code is drawing random numbers in another thread.
-        with undisturbed(self._model._flatten_layers(), rewind_random=not (streamed and self._backend.traces)):
+        layers, shared_random = self._model._flatten_layers(), streamed and keras.backend.backend() == "tensorflow"
+        if shared_random and any(map(_may_draw_in_python, layers)):
+            raise UnsafeError("the model and its data pipeline may share Python's or NumPy's random numbers")
+        with undisturbed(layers, rewind_random=not shared_random):
             observation = probe.observe(values, inputs)
             plain_loss = type(self._model).compute_loss is keras.Model.compute_loss and self._model._compile_loss
             comparisons = list(self._losses.comparisons(observation.outputs, targets, weights)) if plain_loss else []
@@ -137,3 +148,10 @@ class Sampling:
         for sites in find_detached_terms(nudged, added_losses):
             self._recorder.emit(DetachedTerm(objective, step, UNNAMED, None, sites))
         self._recorder.emit(Graph(objective, step))
+
+
+def _may_draw_in_python(layer: Any) -> bool:
+    code, scope = getattr(layer.call, "__code__", None), getattr(layer.call, "__globals__", {})
+    if code is None or not is_users(code.co_filename) or "random" not in code.co_names:
+        return False
+    return any(scope.get(name) is module for name in code.co_names for module in (random, np))

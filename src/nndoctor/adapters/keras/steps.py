@@ -1,7 +1,6 @@
 """Standing in for one model's `train_function`: each batch and each loss passes through here."""
 
 import math
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +8,10 @@ from typing import Any
 import keras
 
 from nndoctor.adapters.keras.backend import Backend, Tensor, UnsafeError, variables
-from nndoctor.adapters.keras.calls import births, tensors_in, to_array
+from nndoctor.adapters.keras.calls import births, tensors_in
 from nndoctor.adapters.keras.sampling import Sampling, Weights
-from nndoctor.evidence.records import NonFiniteUntraced, Site
-from nndoctor.recording.arrays import Array
-from nndoctor.recording.bad_data import first_bad_value, in_whole_data
+from nndoctor.adapters.keras.step_losses import StepLoss, StepLosses
+from nndoctor.evidence.records import Site
 from nndoctor.recording.evaluations import EvaluationLog
 from nndoctor.recording.patches import RAISED, hide_own_frames
 from nndoctor.recording.recorder import Recorder
@@ -23,8 +21,6 @@ from nndoctor.recording.weak_table import WeakTable
 
 # A sample uses a copy of the weights from before its step. A larger model is sampled with those from after.
 MOST_COPIED_WEIGHTS = 8 << 20
-# A NaN input can spoil only the gradients, and show in the loss a step later.
-RECENT_BATCHES = 3
 
 
 @dataclass
@@ -40,15 +36,6 @@ class Shared:
     """What the running `fit` was given, unless it reads a stream."""
 
 
-@dataclass
-class _Loss:
-    objective: int
-    step: int
-    running_mean: Tensor
-    rows: int
-    restarted: bool
-
-
 class WatchedTrainFunction:
     def __init__(self, shared: Shared, model: Any, function: Callable[..., Any]) -> None:
         self.function = function
@@ -60,10 +47,8 @@ class WatchedTrainFunction:
         self._sampling = Sampling(
             shared.recorder, shared.backend, shared.samples, shared.weights, model, shared.compiled_at.get(model) or ()
         )
-        self._batches: deque[tuple[int, Any]] = deque(maxlen=RECENT_BATCHES)
-        self._pending: _Loss | None = None
-        self._total, self._rows = 0.0, 0
-        self._broken = False
+        self._losses = StepLosses(shared.recorder, shared.backend)
+        self._started = False
 
     def __call__(self, *args: Any) -> Any:
         recorder = self._shared.recorder
@@ -71,8 +56,12 @@ class WatchedTrainFunction:
         try:
             if not (recorder.is_off("training steps") or recorder.is_other_trainer()):
                 args, batch = self._shared.backend.take_batch(args, self._model.steps_per_execution)
+                if recorder.sampler.due:
+                    self._shared.backend.wait(args[0])
                 begun = recorder.attempt("training steps", self._before, args)
             result = self.function(*args)
+            if begun and begun[0]:
+                self._shared.backend.wait(result)
         except BaseException as error:
             hide_own_frames(error)
             begun = begun if isinstance(error, Exception) and not isinstance(error, StopIteration) else None
@@ -85,7 +74,8 @@ class WatchedTrainFunction:
     def _before(self, args: tuple[Any, ...]) -> tuple[bool, list[Tensor] | None]:
         shared, model = self._shared, self._model
         shared.evaluations.flush()
-        if not self._rows and not self._pending:
+        if not self._started:
+            self._started = True
             shared.recorder.sampler.restart()
         if not shared.recorder.sampler.due:
             return False, None
@@ -103,12 +93,9 @@ class WatchedTrainFunction:
         if objective is None:
             return
         logs, state = result if isinstance(result, tuple) else (result, None)
-        self._batches.append((recorder.step, batch))
-        # Each loss is read one step late, so that JAX and accelerators are never waited for.
-        self.read_loss()
         if isinstance(logs, dict) and "loss" in logs:
-            rows = next((len(each) for each in tensors_in(batch)[:1] if each.shape), 1)
-            self._pending = _Loss(objective, recorder.step, logs["loss"], rows, self.metrics_were_reset)
+            loss = StepLoss(objective, recorder.step, logs["loss"], self.metrics_were_reset, batch)
+            self._losses.add(loss, self._shared.arrays)
             self.metrics_were_reset = not self._standard
         if sampled:
             step = min(first, recorder.step)
@@ -155,36 +142,5 @@ class WatchedTrainFunction:
         rows = slice(step % stride, step % stride + stride * min(64, length), stride)
         return keras.tree.map_structure(lambda each: None if each is None else each[rows], arrays)
 
-    def read_loss(self) -> None:
-        """Keras logs the mean since the epoch began. Undoing it gives the step's own loss."""
-        loss, self._pending = self._pending, None
-        if loss is None:
-            return
-        if loss.restarted:
-            self._total, self._rows = 0.0, 0
-        self._rows += loss.rows
-        total = (
-            float(loss.running_mean.detach() if hasattr(loss.running_mean, "detach") else loss.running_mean)
-            * self._rows
-        )
-        value, self._total = (total - self._total) / loss.rows, total
-        self._shared.recorder.curves.add(loss.objective, loss.step, value)
-        if not math.isfinite(value) and not self._broken:
-            self._broken = True
-            self._shared.recorder.attempt("origin of a NaN", self._trace_non_finite, loss.objective, loss.step)
-
-    def _trace_non_finite(self, objective: int, step: int) -> None:
-        recorder, sites = self._shared.recorder, to_sites(user_places(1))
-        for at, batch in self._batches:
-            inputs, targets, _ = keras.utils.unpack_x_y_sample_weight(batch or self._shared.arrays or (None,))
-            for field, part in (("the inputs", inputs), ("the targets", targets)):
-                for tensor in tensors_in(part) if at <= step else ():
-                    if bad := first_bad_value(field, to_array(tensor)):
-                        recorder.emit(in_whole_data(bad, _read_data).record(objective, at, sites))
-                        return
-        recorder.emit(NonFiniteUntraced(objective, step, "the data is finite, and Keras updates before a NaN shows"))
-
-
-def _read_data(value: object) -> Array | None:
-    is_table = type(value).__module__.startswith("pandas") and hasattr(value, "to_numpy")
-    return value.to_numpy() if is_table else None  # type: ignore[attr-defined]
+    def flush(self) -> None:
+        self._losses.flush(self._shared.arrays)

@@ -50,12 +50,11 @@ class Watcher:
         """On the torch backend, the PyTorch adapter must not watch the same steps."""
 
         def observe(*args: Any, **kwargs: Any) -> Finish:
-            recorder = self._shared.recorder
             inner = observer(*args, **kwargs)
-            muted, recorder.muted = recorder.muted, True
+            unmute = self._shared.recorder.mute()
 
             def finish(result: Any) -> None:
-                recorder.muted = muted
+                unmute()
                 if inner:
                     inner(result)
 
@@ -72,7 +71,7 @@ class Watcher:
 
         def finish(_: Any) -> None:
             if watched := _watched(model):
-                watched.read_loss()
+                watched.flush()
             self._shared.arrays = None
 
         return finish

@@ -10,7 +10,7 @@ from torch import nn
 from nndoctor.adapters.torch.inventory import Inventory
 from nndoctor.adapters.torch.replay import MOST_BYTES, RecentCalls
 from nndoctor.adapters.torch.scoring import Scoring
-from nndoctor.adapters.torch.tap import Tap
+from nndoctor.adapters.torch.tap import FAST_PATHS, Tap
 from nndoctor.adapters.torch.tensors import is_transformed, tensors_in
 from nndoctor.adapters.torch.trace import Trace
 from nndoctor.recording.evaluations import EvaluationLog
@@ -18,8 +18,6 @@ from nndoctor.recording.patches import RAISED, Finish
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.weak_table import WeakTable
 
-# In evaluation mode these take a fused path with other results, unless they notice a function mode.
-_FAST_PATHS = (nn.MultiheadAttention, nn.TransformerEncoderLayer, nn.TransformerEncoder)
 # A teacher or a target network is called a few times before its student. More than that is evaluation.
 CALLS_WITHOUT_GRADIENTS = 4
 MOST_SCORED_CALLS = 128
@@ -56,7 +54,7 @@ class Forward:
         scored = not self._depth and self._root_call(module, args, kwargs, with_gradients)
         trace = self.trace
         hidden = not with_gradients or hasattr(module, "_orig_mod") or module._compiled_call_impl is not None
-        hidden = hidden or (isinstance(module, _FAST_PATHS) and not module.training)
+        hidden = hidden or (isinstance(module, FAST_PATHS) and not module.training)
         if trace:
             trace.enter(module)
         self._depth += 1
@@ -106,7 +104,7 @@ class Forward:
             return False
         if (self._recorder.step and module not in self.trained) or not self._evaluations.wanted():
             return self._scoring.operations_left > 0
-        first = next(tensors_in((args, kwargs)), None)
+        first = next(iter(tensors_in((args, kwargs))), None)
         return self._evaluations.call(len(first) if first is not None and first.ndim > 1 else 1) <= MOST_SCORED_CALLS
 
     def start_trace(self) -> None:
@@ -142,6 +140,12 @@ class Forward:
     def stop(self) -> None:
         self._tap.switch(False)
 
+    def stand_down(self) -> None:
+        self.stop()
+        self.drop_trace()
+        self._scoring.stop()
+        self.recent.clear()
+
     def listen(self) -> None:
         # Without the module calls we could not step aside for the fast paths.
         wanted = self.trace is not None or self._scoring.operations_left > 0
@@ -154,7 +158,7 @@ class Forward:
         return bool(recorder.attempt("operations", self._operation, name, args, kwargs, result))
 
     def _operation(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> bool:
-        if self._recorder.muted or is_transformed() or (self.trace and self.trace.tape.full):
+        if is_transformed() or (self.trace and self.trace.tape.full):
             self._gave_up = True
             self.drop_trace()
             self._scoring.stop()

@@ -22,14 +22,16 @@ from nndoctor.recording.weak_table import WeakTable
 MOST_INQUIRIES = 3
 # A NaN flows back into every earlier layer, so biases and one early weight matrix are nearly sure to show it.
 SMALL_TENSOR = 4096
-MOST_SENTINELS = 12
+MOST_SENTINELS = 16
 LOSSES_PER_TRANSFER = 64
 
 
 def all_finite(gradients: Iterable[Tensor | None]) -> bool:
-    readable = [each for each in gradients if each is not None and each.layout == torch.strided and each.is_cpu]
-    # The largest magnitude cannot overflow, as a sum of squares can.
-    return not readable or math.isfinite(sum(map(float, torch._foreach_norm(readable, math.inf))))
+    readable = [each for each in gradients if each is not None and each.is_cpu and is_readable(each)]
+    vectors = [each for each in readable if each.ndim == 1]
+    parts = [each for each in readable if each.ndim != 1] + ([torch.cat(vectors)] if vectors else [])
+    # A sum is the quickest test, but it can overflow by itself.
+    return all(math.isfinite(each.sum().item()) or each.isfinite().all() for each in parts)
 
 
 class Numerics:
@@ -74,6 +76,8 @@ class Numerics:
         """From a sampled pass: which gradients to look at on every step, and what the loss code is able to do."""
         ordered = sorted(filter(is_readable, leaves), key=self._inventory.identify)
         small = [each for each in ordered if each.numel() <= SMALL_TENSOR]
+        # Vectors are joined and summed at once, where each matrix is a call of its own.
+        small = [each for each in small if each.ndim <= 1] or small
         small = small[:: -(-len(small) // MOST_SENTINELS) or 1]
         self._sentinels[objective] = WeakTable()
         for tensor in small + [each for each in ordered[:1] if each.numel() <= 64 * SMALL_TENSOR]:

@@ -13,6 +13,7 @@ from nndoctor.adapters.torch.graph import LiveGraph
 from nndoctor.adapters.torch.origin import BackwardTracer, Origin, is_finite, is_only_masked, trace_forward
 from nndoctor.adapters.torch.tensors import is_readable, tensors_in
 from nndoctor.adapters.torch.trace import Trace
+from nndoctor.recording.sites import Place, user_places
 from nndoctor.recording.undisturbed import undisturbed
 
 MOST_CALLS = 64
@@ -26,6 +27,7 @@ class ModelCall:
     random_state: Tensor
     autocast: torch.dtype | None
     size: int
+    places: tuple[Place, ...]
 
 
 def _without_graph(tensor: Tensor) -> Tensor:
@@ -38,7 +40,7 @@ class RecentCalls:
         self._bytes = 0
 
     def keep(self, module: nn.Module, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        tensors = list(tensors_in((args, kwargs)))
+        tensors = tensors_in((args, kwargs))
         if not all(tensor.is_cpu and is_readable(tensor) for tensor in tensors):
             return
         inputs = args, kwargs
@@ -47,7 +49,8 @@ class RecentCalls:
             flat = not kwargs and len(tensors) == len(args) and all(isinstance(each, Tensor) for each in args)
             inputs = (tuple(map(_without_graph, args)), {}) if flat else tree_map_only(Tensor, _without_graph, inputs)
         autocast = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
-        call = ModelCall(module, inputs, torch.get_rng_state(), autocast, sum(tensor.nbytes for tensor in tensors))
+        size = sum(tensor.nbytes for tensor in tensors)
+        call = ModelCall(module, inputs, torch.get_rng_state(), autocast, size, user_places(1))
         self.calls.append(call)
         self._bytes += call.size
         while len(self.calls) > MOST_CALLS or (self._bytes > MOST_BYTES and len(self.calls) > 1):
@@ -70,6 +73,8 @@ def replay(
     with undisturbed(module.modules()), torch.random.fork_rng(devices=[]), torch.enable_grad():
         torch.set_rng_state(call.random_state)
         with autocast, tracing() as trace:
+            # The stack now ends in the program's call of `backward`, and should name its call of the model.
+            trace.stand_ins = dict(zip(user_places(1), call.places, strict=False))
             result = torch.func.functional_call(module, state, args, kwargs)
         outputs = [each for each in tensors_in(result) if each.is_floating_point()]
         if backward:

@@ -34,10 +34,10 @@ class Scoring:
 
     def operation(self, name: str, args: tuple[Any, ...], result: Any) -> None:
         self.operations_left -= 1
-        operands = list(tensors_in(args))
+        operands = tensors_in(args)
         predicted = [each for each in operands if each in self._predictions]
         operation = ops.plain_name(name)
-        if not predicted or not any(True for _ in tensors_in(result)):
+        if not predicted or not tensors_in(result):
             return
         pair = len(operands) >= 2 and sum(each in self._predictions for each in operands[:2]) == 1
         if not (pair and isinstance(result, Tensor) and self._score(operation, operands[0], operands[1], result)):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch import overrides
+from torch import nn, overrides
 from torch.utils._device import DeviceContext
 
 from nndoctor.adapters.torch.relay import hide_relay, relayed
@@ -17,6 +17,9 @@ Listener = Callable[[str, tuple[Any, ...], dict[str, Any], Any], bool | None]
 
 # The only ways in which a value leaves torch. Any other call that returns no tensor is of no interest.
 ESCAPES = frozenset({"item", "tolist", "numpy", "__array__", "__float__"})
+# In evaluation mode these take a fused path with other results, unless they notice a function mode.
+FAST_PATHS = (nn.MultiheadAttention, nn.TransformerEncoderLayer, nn.TransformerEncoder)
+_FAST_FORWARDS = frozenset(each.forward.__code__ for each in FAST_PATHS)
 
 
 class Tap(overrides.TorchFunctionMode):
@@ -31,7 +34,11 @@ class Tap(overrides.TorchFunctionMode):
         kwargs = kwargs or {}
         if torch.compiler.is_compiling():
             return func(*args, **kwargs)
-        call, call_args, call_kwargs = relayed(sys._getframe(1), func, args, kwargs)
+        caller = sys._getframe(1)
+        if caller.f_code in _FAST_FORWARDS and not caller.f_locals["self"].training:
+            # Reached through `forward` itself, with no module call to warn us. It has not yet looked for modes.
+            self._leave_soon()
+        call, call_args, call_kwargs = relayed(caller, func, args, kwargs)
         result = RAISED
         try:
             result = call(*call_args, **call_kwargs)

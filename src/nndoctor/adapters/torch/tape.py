@@ -144,7 +144,7 @@ class Tape:
     def record(
         self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any, places: tuple[Place, ...]
     ) -> list[Node]:
-        operands = [] if operation in ops.SHAPE_ONLY else list(tensors_in((args, kwargs)))
+        operands = [] if operation in ops.SHAPE_ONLY else tensors_in((args, kwargs))
         if operation in ops.FIRST_OPERAND_ONLY:
             del operands[1:]
         inputs = [self.node(operand) for operand in operands]

@@ -1,6 +1,6 @@
 """Reading the program's tensors without touching them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
@@ -31,14 +31,22 @@ def read_data(value: object) -> Array | None:
     return None
 
 
-def tensors_in(value: object, depth: int = 3) -> Iterator[Tensor]:
+_NUMBERS = frozenset({int, float, bool, str, type(None)})
+
+
+def tensors_in(value: object, depth: int = 3) -> list[Tensor]:
     if isinstance(value, Tensor):
-        yield value
-    elif depth and isinstance(value, list | tuple | Mapping):
-        for part in value.values() if isinstance(value, Mapping) else value:
-            if isinstance(part, int | float | str) and len(value) > 64:
-                return
-            yield from tensors_in(part, depth - 1)
+        return [value]
+    parts = value if isinstance(value, (tuple, list)) else value.values() if isinstance(value, Mapping) else ()
+    found = []
+    for part in parts if depth else ():
+        if isinstance(part, Tensor):
+            found.append(part)
+        elif type(part) not in _NUMBERS:
+            found += tensors_in(part, depth - 1)
+        elif len(parts) > 64:
+            break
+    return found
 
 
 def spread_sample(tensor: Tensor, size: int = 256) -> Tensor:

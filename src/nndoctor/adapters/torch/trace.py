@@ -26,6 +26,7 @@ class Trace:
         self.entries: dict[Node, Entry] = {}
         self.calls: list[tuple[nn.Module, list[nn.Module]]] = []
         """Each model that was called, with the modules that it called in turn."""
+        self.stand_ins: dict[Place, Place] = {}
         self.tape.on_new_data = self.escapes.come_back
         self._inventory = inventory
         self._modules: list[nn.Module] = []
@@ -43,7 +44,7 @@ class Trace:
 
     def unseen_call(self, module: nn.Module, inputs: object, result: object) -> None:
         """Stand one operation in for a module whose inside was not watched."""
-        if outputs := list(tensors_in(result)):
+        if outputs := tensors_in(result):
             nodes = [self.tape.node(tensor) for tensor in (*tensors_in(inputs), *module.parameters())]
             name = type(module).__name__ if torch.is_grad_enabled() else NO_GRAD
             for tensor in outputs:
@@ -68,11 +69,11 @@ class Trace:
             elif operation in ops.NORMALISATIONS:
                 self._note_normalised(node)
             elif node.modelled and len(self.entries) < MOST_ENTRIES:
-                self._note_entry(node, list(tensors_in((args, kwargs))))
+                self._note_entry(node, tensors_in((args, kwargs)))
 
     def _places(self, is_loss: bool) -> tuple[Place, ...]:
         """For an operation inside a library's layer, the line to change is the one that made the layer."""
-        places = user_places(2)
+        places = tuple(self.stand_ins.get(place, place) for place in user_places(2))
         for module in reversed(self._modules):
             code = getattr(type(module).forward, "__code__", None)
             if code and is_users(code.co_filename):

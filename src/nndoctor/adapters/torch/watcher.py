@@ -44,14 +44,14 @@ class Watcher:
 
     def backward(self, outputs: Any = None, *_: Any, **kwargs: Any) -> Finish | None:
         self.forward.stop()
-        loss = next(tensors_in(kwargs.get("tensors", outputs)), None)
+        loss = next(iter(tensors_in(kwargs.get("tensors", outputs))), None)
         return None if loss is None or is_transformed() else self._training_pass(loss, stored=True)
 
     def gradients(self, *args: Any, **kwargs: Any) -> Finish | None:
         """`autograd.grad` trains only if it is asked about weights. A penalty or an attack asks about inputs."""
         self.forward.stop()
         given = dict(zip(("outputs", "inputs"), args, strict=False)) | kwargs
-        loss, inputs = given.get("outputs"), list(tensors_in(given.get("inputs")))
+        loss, inputs = given.get("outputs"), tensors_in(given.get("inputs"))
         weights = any(isinstance(each, nn.Parameter) for each in inputs) or self.forward.model is None
         scalar = isinstance(loss, Tensor) and loss.numel() == 1
         if scalar and weights and not kwargs.get("create_graph") and not is_transformed():
@@ -210,7 +210,7 @@ class Watcher:
     def finish(self) -> None:
         trace = self.forward.end_pass()
         self.numerics.flush()
-        if trace and trace.failed_loss and getattr(sys, "last_value", None):
+        if trace and trace.failed_loss:
             objective = self._begin("a loss that raised")
             if objective is not None:
                 comparison = from_call(trace.loss_calls[trace.failed_loss], trace.failed_loss, None)
@@ -267,6 +267,7 @@ def attach(recorder: Recorder, patches: Patches, evaluations: EvaluationLog) -> 
     ):
         patches.on_undo(handle.remove)
     patches.on_undo(forward.stop)
+    recorder.on_mute.append(forward.stand_down)
     # Dynamo must not compile our frames: all models would share their cache, and soon reach its limit.
     skip = eval_frame._FrameExecStrategy(eval_frame._FrameAction.SKIP, eval_frame._FrameAction.DEFAULT)
     for function in (nn.Module.__call__, passing, unwatched, _is_compiled):

@@ -27,7 +27,7 @@ VARIATION = 0.01
 def constant_predictions(run: Run) -> Iterator[Finding]:
     for training in supervised(run):
         fit = training.outcome
-        if not fit or fit.variation > VARIATION or (training.skill or 0) > 0.2:
+        if not fit or fit.variation > VARIATION or (training.skill or 0) > 0.2 or training.improved_since_sampled:
             continue
         samples = [each for each in training.terms[0] if each.fit]
         varied = [each.step for each in samples if each.fit and each.fit.variation > VARIATION and each.fit.rows >= 4]

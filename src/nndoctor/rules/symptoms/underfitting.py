@@ -39,7 +39,7 @@ def _behind_linear(fit: Fit) -> str | None:
 def underfitting(run: Run) -> Iterator[Finding]:
     for training in supervised(run):
         fit, skill = training.outcome, training.skill or 0
-        if not fit or skill >= GOOD_SKILL:
+        if not fit or skill >= GOOD_SKILL or training.improved_since_sampled:
             continue
         behind = _behind_linear(fit)
         if behind or skill < NO_SKILL:

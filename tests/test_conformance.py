@@ -1,0 +1,131 @@
+"""One suite over every adapter: the same experiment must give the same evidence and the same diagnosis."""
+
+import math
+
+import pytest
+from forked import STACKS
+from programs import alarms, blamed, program
+
+from nndoctor.evidence.reader import RunReader, find_run
+from nndoctor.evidence.records import Evaluation, Inputs, Optimizer, Parameter
+from nndoctor.evidence.run import Run
+
+pytestmark = pytest.mark.parametrize(
+    "stack", [pytest.param(each, marks=pytest.mark.xdist_group(each)) for each in STACKS]
+)
+
+DATA = """
+import numpy as np
+random = np.random.default_rng(0)
+x = random.normal(size=({rows}, 8)).astype("float32")
+y = (x @ random.normal(size=(8, 3))).argmax(1)
+{change}
+"""
+TORCH = """
+import torch
+from torch import nn
+torch.manual_seed(0)
+x, y = torch.tensor(x), torch.tensor(y)
+for fold in range({folds}):
+    model = nn.Sequential(
+        nn.Linear(8, 16),  # first
+        nn.ReLU(),
+        nn.Linear(16, 3), {head}  # last
+    )
+    optimizer = torch.optim.SGD(model.parameters(), lr={rate})  # optimizer
+    for epoch in range({epochs}):
+        for inputs, labels in zip(x.split(32), y.split(32)):
+            loss = nn.functional.cross_entropy(model(inputs), labels)  # fed
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            print(loss.item())
+        with torch.no_grad():
+            accuracy = (model(x).argmax(1) == y).float().mean()
+"""
+KERAS = """
+import keras
+keras.utils.set_random_seed(0)
+for fold in range({folds}):
+    model = keras.Sequential([
+        keras.Input((8,)),
+        keras.layers.Dense(16, activation="relu"),  # first
+        keras.layers.Dense(3), {head}  # last
+    ])
+    optimizer = keras.optimizers.SGD({rate})  # optimizer
+    model.compile(optimizer, keras.losses.SparseCategoricalCrossentropy(from_logits=True), metrics=["accuracy"])
+    history = model.fit(x, y, epochs={epochs}, shuffle=False, validation_data=(x, y), verbose=0)  # fed
+    print(*history.history["loss"], sep="\\n")
+"""
+
+
+def experiment(stack, *, rows=128, epochs=10, folds=1, rate=0.3, softmax=False, change=""):
+    template, head = (TORCH, "nn.Softmax(1)") if stack == "torch" else (KERAS, "keras.layers.Softmax()")
+    settings = {"rows": rows, "epochs": epochs, "folds": folds, "rate": rate, "change": change}
+    return program(DATA, template).format(head=head if softmax else "", **settings)
+
+
+def test_a_healthy_run_is_quiet_and_its_evidence_is_right(stack, runner, tmp_path):
+    result = runner(stack).run(experiment(stack), keep=tmp_path)
+    reader = RunReader(find_run(None, tmp_path))
+    reader.refresh()
+    run = Run([record for records in reader.records.values() for record in records], finished=True)
+
+    assert (alarms(result["report"]), result["report"]["gaps"]) == ([], [])
+    assert (run.steps, run.evaluations) == (40, 10)
+    (training,) = run.trainings
+    printed = list(map(float, result["output"].split()))
+    assert training.curve.values.reshape(len(printed), -1).mean(1) == pytest.approx(printed, rel=1e-4)
+    (term,) = training.terms
+    assert (term[0].kind, term[0].expects, term[0].encoding, term[0].classes) == ("categorical", "logits", "indices", 3)
+    assert (term[0].head, term[0].head_complete) == ((), True)
+    assert term[0].fit.error == pytest.approx(training.curve.values[0], rel=1e-4)
+    assert term[0].fit.uninformed_error == math.log(3)
+    assert term[0].output_sites[0].text.endswith("# last")
+    assert [site.text.rpartition("# ")[2] for site in run.all(Inputs)[0].sites] == ["fed", "first"]
+    assert sorted(math.prod(each.shape) for each in run.parameters.values()) == [3, 16, 48, 128]
+    assert training.reached == run.moved.keys() == {each.id for each in run.all(Parameter)}
+    (optimizer,) = run.all(Optimizer)
+    assert (optimizer.kind, optimizer.rate) == ("SGD", pytest.approx(0.3))
+    assert optimizer.site.text.endswith("# optimizer")
+    assert run.all(Evaluation)[-1].accuracy > 0.9
+
+
+@pytest.mark.parametrize(
+    ("fault", "rule", "line"),
+    [
+        ({"softmax": True}, "activation-applied-twice", "last"),
+        ({"change": "x = x * 300"}, "inputs-not-scaled", "fed"),
+        ({"change": "x[100, 5] = np.nan"}, "non-finite-data", "fed"),
+        ({"rate": 0.0}, "weights-never-updated", "optimizer"),
+    ],
+)
+def test_a_fault_is_the_only_finding_and_has_its_line(stack, diagnose, fault, rule, line):
+    report = diagnose(experiment(stack, **fault), stack=stack)
+
+    assert alarms(report) == [rule]
+    assert blamed(report)[1].endswith(f"# {line}")
+    if rule == "non-finite-data":
+        assert report["findings"][0]["evidence"] == {"field": "x", "row": 100, "column": 5, "value": "nan"}
+        assert report["findings"][0]["step"] == 4
+
+
+def test_four_rows_and_ten_steps_are_enough(stack, diagnose):
+    healthy = diagnose(experiment(stack, rows=4), stack=stack)
+    faulty = diagnose(experiment(stack, rows=4, softmax=True), stack=stack)
+
+    assert (healthy["steps"], alarms(healthy)) == (10, [])
+    assert alarms(faulty) == ["activation-applied-twice"]
+    assert healthy["rules"]["loss-flat"] == "not checked"
+
+
+def test_one_mistake_in_several_models_is_one_finding(stack, diagnose):
+    report = diagnose(experiment(stack, folds=3, epochs=2, softmax=True), stack=stack)
+
+    assert (report["steps"], alarms(report)) == (24, ["activation-applied-twice"])
+
+
+def test_a_label_past_the_last_class_is_named_even_where_it_crashes(stack, runner):
+    report = runner(stack).run(experiment(stack, change="y = y + 1"))["report"]
+
+    assert alarms(report) == ["labels-out-of-range"]
