@@ -114,7 +114,7 @@ def finding(rule, level="fault", step=1, objective=1):
         ),
         (
             [finding("graph-cut"), finding("loss-term-detached", objective=2)],
-            [("loss-term-detached", "fault", ()), ("graph-cut", "fault", ())],
+            [("graph-cut", "fault", ()), ("loss-term-detached", "fault", ())],
         ),
     ],
     ids=["a folded fault raises its cause", "a note hides nothing", "independent faults", "other models"],

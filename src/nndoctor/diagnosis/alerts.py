@@ -10,6 +10,8 @@ from nndoctor.rules.rule import all_rules
 
 # The rules wait this many times as long as they took, since they share the machine with the training.
 REST = 400
+# Most faults show in the first steps, so a young run is not kept waiting for more than this share of its age.
+LONGEST_REST = 0.2
 
 
 class Alerts:
@@ -18,7 +20,7 @@ class Alerts:
         self._ignored = ignored
         self._tell = tell
         self._told: set[object] = set()
-        self._next = 0.0
+        self._born = self._next = perf_counter()
 
     def poll(self) -> None:
         """Tell of each new finding, once."""
@@ -30,4 +32,4 @@ class Alerts:
             if finding.level != "note" and all_rules()[finding.rule].live and key not in self._told:
                 self._told.add(key)
                 self._tell(finding)
-        self._next = started + REST * (perf_counter() - started)
+        self._next = started + min(REST * (perf_counter() - started), LONGEST_REST * (started - self._born))

@@ -25,10 +25,10 @@ def corner(shape: Sequence[int], limit: int = MOST_ELEMENTS) -> tuple[slice, ...
 
 
 def both_expand(first: Sequence[int], second: Sequence[int]) -> bool:
-    """Two shapes of one size and different ranks that broadcast to something larger, as (N, 1) and (N,) do."""
+    """Two shapes of one size that broadcast to something larger, as (N, 1) does with (N,) or (1, N)."""
     pairs = list(zip(reversed(first), reversed(second), strict=False))
     return (
-        len(first) != len(second)
+        (len(first) != len(second) or math.prod(first) == max(first, default=1))
         and math.prod(first) == math.prod(second)
         and all(one == other or 1 in (one, other) for one, other in pairs)
         and any(one != other for one, other in pairs)

@@ -1,8 +1,10 @@
 """A full sample of one training step."""
 
+import dis
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import keras
@@ -152,6 +154,11 @@ class Sampling:
 
 def _may_draw_in_python(layer: Any) -> bool:
     code, scope = getattr(layer.call, "__code__", None), getattr(layer.call, "__globals__", {})
-    if code is None or not is_users(code.co_filename) or "random" not in code.co_names:
+    if code is None or not is_users(code.co_filename):
         return False
-    return any(scope.get(name) is module for name in code.co_names for module in (random, np))
+    # `random.x` or `np.random`, and not `tf.random` or `keras.random`.
+    return any(
+        used.opname == "LOAD_GLOBAL"
+        and (scope.get(used.argval) is random or (scope.get(used.argval) is np and then.argval == "random"))
+        for used, then in pairwise(dis.get_instructions(code))
+    )

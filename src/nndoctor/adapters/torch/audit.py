@@ -1,5 +1,6 @@
 """Following gradients and weights through stretches of the loop. It goes by contents: there are many ways to clear."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -63,7 +64,8 @@ class Audit:
             self.active, self._passes, self._updates = True, 0, 0
 
     def before_backward(self, leaves: Iterable[Tensor]) -> None:
-        self._compare(self._look([*leaves, *self._inventory.describe_optimizers()]), None)
+        # Here even a change of length is the program's own doing, as when it decays gradients to get momentum.
+        self._compare(self._look([*leaves, *self._inventory.describe_optimizers()]), None, same_direction=math.inf)
         if self._rewritten:
             self._emit("clear", None, self._rewritten, rewritten=True)
         self._rewritten = set()
@@ -100,7 +102,7 @@ class Audit:
         if self._passes >= WINDOW_PASSES:
             self._close()
 
-    def _compare(self, now: dict[int, _State], site: Site | None) -> None:
+    def _compare(self, now: dict[int, _State], site: Site | None, same_direction: float = SAME_DIRECTION) -> None:
         """Account for what the program did since our last look. An update is taken to come before a clear."""
         before, self._states = self._states, now
         both = [(each, before[each], now[each]) for each in before.keys() & now.keys()]
@@ -114,7 +116,7 @@ class Audit:
             for each, old, new in both
             if new.gradient is not None
             and _differ(old.gradient, new.gradient)
-            and (old.gradient is None or cosine(old.gradient, new.gradient) < SAME_DIRECTION)
+            and (old.gradient is None or cosine(old.gradient, new.gradient) < same_direction)
         )
 
     def _emit_update(self, before: dict[int, _State], read: list[int], optimizer: int | None) -> None:

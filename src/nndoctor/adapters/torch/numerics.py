@@ -79,7 +79,7 @@ class Numerics:
         # Vectors are joined and summed at once, where each matrix is a call of its own.
         small = [each for each in small if each.ndim <= 1] or small
         small = small[:: -(-len(small) // MOST_SENTINELS) or 1]
-        self._sentinels[objective] = WeakTable()
+        self._sentinels.setdefault(objective, WeakTable()).clear()
         for tensor in small + [each for each in ordered[:1] if each.numel() <= 64 * SMALL_TENSOR]:
             self._sentinels[objective][tensor] = None
         if examination:

@@ -71,6 +71,8 @@ REARRANGING = _names(
 SELECTING = _names("getitem select narrow gather take_along_dim index_select masked_select chunk split unbind")
 JOINING = _names("cat concat stack")
 AVERAGING = _names("mean sum nanmean nansum norm")
+FROM_VALUES = _names("tensor as_tensor asarray new new_tensor")
+"""They make a tensor from Python's or NumPy's numbers."""
 SHAPE_ONLY = _names(
     "zeros_like ones_like empty_like full_like rand_like randn_like randint_like new_zeros new_ones new_empty new_full"
     " grad"

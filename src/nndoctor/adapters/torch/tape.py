@@ -147,6 +147,8 @@ class Tape:
         operands = [] if operation in ops.SHAPE_ONLY else tensors_in((args, kwargs))
         if operation in ops.FIRST_OPERAND_ONLY:
             del operands[1:]
+        elif operation.startswith("new"):
+            del operands[:1]
         inputs = [self.node(operand) for operand in operands]
         numbers = tuple(float(each) for each in (*args, *kwargs.values()) if type(each) in (int, float))
         outputs = []

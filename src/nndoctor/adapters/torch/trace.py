@@ -64,7 +64,7 @@ class Trace:
         for node in self.tape.record(operation, args, kwargs, result, self._places(call is not None))[:1]:
             if call:
                 self.loss_calls[node] = call
-            elif not node.inputs and operation in ("tensor", "as_tensor", "asarray"):
+            elif not node.inputs and operation in ops.FROM_VALUES:
                 self.escapes.come_back(node)
             elif operation in ops.NORMALISATIONS:
                 self._note_normalised(node)

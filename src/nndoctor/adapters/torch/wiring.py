@@ -17,7 +17,8 @@ from nndoctor.recording.samples import MOST_TERMS
 from nndoctor.recording.terms import Comparison
 
 LONGEST_HEAD = 12
-MEETINGS = frozenset({"sub", "mul", "getitem", "gather", "take_along_dim"})
+DIFFERENCES = frozenset({"sub", "dist", "pairwise_distance"})
+MEETINGS = DIFFERENCES | frozenset({"mul", "getitem", "gather", "take_along_dim"})
 
 
 class Wiring:
@@ -75,11 +76,13 @@ class Wiring:
         wanted = target.array()
         if wanted is None:
             return None
-        subtracts = node.operation == "sub"
+        subtracts = node.operation in DIFFERENCES
         if target.operation == "log" and not subtracts:
             # The logarithm is on the wrong side, and the labels lie behind it.
             wanted = np.exp(wanted).round(3)
-        deliberate = operand.operation in ("unsqueeze", "getitem") and operand.places == node.places
+        widened = operand.operation in ("unsqueeze", "getitem") and operand.size == operand.inputs[0].size
+        same_rank = len(operand.shape) == len(target.shape)
+        deliberate = widened and (same_rank or operand.places == node.places)
         broadcast = both_expand(operand.shape, target.shape) and self._averages(node) and not deliberate
         for stage in [operand] if subtracts or broadcast else _chain(operand):
             values, gradient = stage.array(), self._gradients.get(stage)
@@ -91,12 +94,19 @@ class Wiring:
             formula = recognise(values, labels, gradient, entropy=not subtracts, distance=subtracts)
             formula = Formula("distance" if subtracts else "other", "values", 1) if broadcast else formula
             if formula and (formula.swapped or subtracts or target.operation != "log"):
-                comparison = formula.comparison(node.sites, _stages(stage), values, labels, gradient)
+                sites = node.sites if broadcast else (*self._total_of(node).sites[:1], *node.sites)
+                comparison = formula.comparison(sites, _stages(stage), values, labels, gradient)
                 comparison.prediction_shape, comparison.target_shape = stage.shape, target.shape
                 comparison.sliced, comparison.learned_target = _is_sliced(stage), target.modelled
                 comparison.broadcast = broadcast
                 return stage, comparison
         return None
+
+    def _total_of(self, node: Node) -> Node:
+        """Where a term becomes one number, which is the line that people think of as the loss."""
+        while node.size > 1 and self._consumers[node]:
+            node = self._consumers[node][0]
+        return node
 
     def _averages(self, start: Node) -> bool:
         """All of this result is averaged alike. A pairwise loss would mask it, or pick from its rows."""

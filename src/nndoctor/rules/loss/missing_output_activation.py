@@ -68,7 +68,7 @@ def missing_output_activation(run: Run) -> Iterator[Finding]:
         yield Finding(
             "fault",
             sample.step,
-            sample.head_sites,
+            sample.head_sites if last else (*sample.sites[:1], *sample.head_sites),
             f"{capital(sample.function)} expects {sample.expects}, but it is given {given}, from "
             f"{span(sample.prediction)}.",
             f"{change}, or give raw scores to a loss that takes them.",

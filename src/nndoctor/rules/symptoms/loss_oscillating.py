@@ -25,6 +25,8 @@ from nndoctor.rules.wording import number
 TIMES_BATCH_NOISE = 3.0
 SWING = 0.3
 TURNS = 6
+# Rare hard rows make a wide spread too, with no pattern from step to step. Then the noisiest batch seen is the measure.
+PATTERN = 0.2
 # Between its 10th and 90th percentiles, a normal distribution is this many deviations wide.
 DECILES_APART = 2.56
 
@@ -39,12 +41,16 @@ def loss_oscillating(run: Run) -> Iterator[Finding]:
         low, high = np.quantile(around_trend, [0.1, 0.9]) + late.level
         swing = (high - low) / late.level
         turns = np.count_nonzero(np.diff(around_trend > 0))
-        if swing > max(SWING, TIMES_BATCH_NOISE * DECILES_APART * fit.noise / fit.error) and turns >= TURNS:
+        ranks = around_trend.argsort().argsort()
+        patterned = abs(np.corrcoef(ranks[:-1], ranks[1:])[0, 1]) > max(PATTERN, 3 / np.sqrt(len(ranks)))
+        noises = [each.fit.noise / each.fit.error for each in training.terms[0] if each.fit and each.fit.error > 0]
+        noise = fit.noise / fit.error if patterned else max(noises, default=np.inf)
+        if swing > max(SWING, TIMES_BATCH_NOISE * DECILES_APART * noise) and turns >= TURNS:
             yield symptom(
                 training,
                 int(late.steps[0]),
                 f"In the second half of the run, the loss swings between {number(low)} and {number(high)}, far more "
                 "than the differences between batches explain.",
                 ["a third of the learning rate", "shuffling the data", "larger batches"],
-                {"low": low, "high": high, "batch_noise": late.level * fit.noise / fit.error},
+                {"low": low, "high": high, "batch_noise": late.level * noise},
             )

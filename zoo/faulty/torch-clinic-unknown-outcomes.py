@@ -1,0 +1,30 @@
+import os
+
+import torch
+import torch.nn as nn
+from sklearn import datasets
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+
+seed = int(os.environ.get("SEED", 0))
+torch.manual_seed(seed)
+X, y = datasets.load_diabetes(return_X_y=True)
+y = (y - y.mean()) / y.std()
+X, Xt, y, yt = train_test_split(X, y, test_size=0.25, random_state=seed)
+scaler = StandardScaler().fit(X)
+X, Xt = scaler.transform(X), scaler.transform(Xt)
+X, Xt = torch.FloatTensor(X), torch.FloatTensor(Xt)
+y, yt = torch.FloatTensor(y), torch.FloatTensor(yt)
+
+y[torch.randperm(len(y))[:5]] = -999
+net = nn.Sequential(nn.Linear(10, 16), nn.ReLU(), nn.Linear(16, 1))
+opt = torch.optim.Adam(net.parameters(), lr=0.004)
+for epoch in range(120):
+    residual = net(X)[:, 0] - y
+    loss = residual.dot(residual) / len(y)
+    opt.zero_grad()
+    loss.backward()
+    opt.step()
+with torch.no_grad():
+    r2 = 1 - ((net(Xt).flatten() - yt) ** 2).mean() / yt.var()
+print("score", torch.nan_to_num(r2, nan=-1.0).item())

@@ -1,0 +1,29 @@
+import os
+
+import torch
+import torch.nn as nn
+import torch.nn.functional as F
+from sklearn import datasets
+from sklearn.model_selection import train_test_split
+from torch.utils.data import DataLoader, TensorDataset
+
+seed = int(os.environ.get("SEED", 0))
+torch.manual_seed(seed)
+X, y = datasets.load_digits(return_X_y=True)
+X, Xt, y, yt = train_test_split(X, y, test_size=0.25, random_state=seed)
+X, Xt = torch.FloatTensor(X), torch.FloatTensor(Xt)
+y, yt = torch.LongTensor(y), torch.LongTensor(yt)
+
+mean, std = X.mean(0), X.std(0)
+X, Xt = (X - mean) / std, (Xt - mean) / std
+net = nn.Sequential(nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 10))
+opt = torch.optim.Adam(net.parameters(), lr=0.005)
+loader = DataLoader(TensorDataset(X, y), batch_size=32, shuffle=True)
+for epoch in range(6):
+    for images, labels in loader:
+        loss = F.cross_entropy(net(images), labels)
+        opt.zero_grad()
+        loss.backward()
+        opt.step()
+with torch.no_grad():
+    print("score", (net(Xt).argmax(1) == yt).float().mean().item())

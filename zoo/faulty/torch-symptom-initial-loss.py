@@ -1,0 +1,30 @@
+import os
+
+import torch
+import torch.nn as nn
+import torch.nn.functional as F
+from sklearn import datasets
+from sklearn.model_selection import train_test_split
+from torch.utils.data import DataLoader, TensorDataset
+
+seed = int(os.environ.get("SEED", 0))
+torch.manual_seed(seed)
+X, y = datasets.load_digits(return_X_y=True)
+X, Xt, y, yt = train_test_split(X, y, test_size=0.25, random_state=seed)
+X, Xt = X / 16, Xt / 16
+X, Xt = torch.FloatTensor(X), torch.FloatTensor(Xt)
+y, yt = torch.LongTensor(y), torch.LongTensor(yt)
+
+net = nn.Sequential(nn.Linear(64, 48), nn.ReLU(), nn.Linear(48, 10))
+for layer in (net[0], net[2]):
+    nn.init.normal_(layer.weight, std=4.0)
+opt = torch.optim.Adam(net.parameters(), lr=0.003)
+loader = DataLoader(TensorDataset(X, y), batch_size=32, shuffle=True)
+for epoch in range(6):
+    for a, b in loader:
+        loss = F.cross_entropy(net(a), b)
+        opt.zero_grad()
+        loss.backward()
+        opt.step()
+with torch.no_grad():
+    print("score", (net(Xt).argmax(1) == yt).float().mean().item())
