@@ -1,6 +1,6 @@
 """The cost of watching, on an MLP, a CNN and a Transformer in each framework.
 
-Three processes take turns of ten steps: one plain, one under `nndoctor run`, and a second plain one that shows the noise.
+Three processes take turns of ten steps: one plain, one under `nndoctor run`, and a second plain one for the noise.
 Taking turns lets a machine's changing speed fall on all alike.
 """
 

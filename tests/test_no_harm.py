@@ -25,12 +25,15 @@ class Net(nn.Module):
         super().__init__()
         self.body = nn.Sequential(nn.Linear(8, 16), nn.BatchNorm1d(16), nn.ReLU(inplace=True), nn.Dropout(0.2))
         self.head = nn.Linear(16, 3)
-        self.calls, self.history = 0, []
+        self.calls, self.history, self.seen = 0, [], torch.zeros(())
+        self.streams = torch.Generator().manual_seed(0)
+        self.numpy_stream = np.random.default_rng(0)
 
     def forward(self, x):
         self.calls += 1
-        self.history.append(random.random() + np.random.rand())
-        print("call", self.calls, len(self.history))
+        self.history.append(random.random() + np.random.rand() + self.numpy_stream.random())
+        self.seen += torch.rand((), generator=self.streams)
+        print("call", self.calls, len(self.history), self.seen)
         return self.head(self.body(x + 0.01 * self.history[-1])) + (x[:, :1] + 50).log() * 0
 
 model = Net()
@@ -116,6 +119,18 @@ for step in range(20):
     scaler.step(optimizer)
     scaler.update()
 """,
+    "scripted and lazy modules, and freeing a model": """
+import weakref
+model = nn.Sequential(torch.jit.script(nn.Linear(8, 16)), nn.ReLU(), nn.LazyLinear(3))
+model[1].unused = nn.LazyLinear(2)
+earlier = nn.Linear(8, 3)
+earlier(x)
+alive = weakref.ref(earlier)
+del earlier
+print(alive())
+"""
+    + TORCH_LOOP
+    + "del model[1].unused\n",
     "compiled models": TORCH_MLP
     + """
 graphs = []

@@ -10,7 +10,8 @@ def test_it_reports_alerts_and_lets_go(project):
         import sys, nndoctor
 
         def patched():
-            return [vars(owner).copy() for owner in (torch.nn.Module, torch.Tensor, torch.optim.Optimizer)], sys.excepthook
+            owners = torch.nn.Module, torch.Tensor, torch.optim.Optimizer
+            return [vars(owner).copy() for owner in owners], sys.excepthook
 
         before = patched()
         with nndoctor.watch() as run, nndoctor.watch() as inner:

@@ -1,11 +1,14 @@
 """Each rule on a faulty program and its healthy twin. `make zoo` runs them all."""
 
+from pathlib import Path
+
 import pytest
-from zoo import all_cases, describe, score
 
 from nndoctor.rules.rule import all_rules
+from zoo import all_cases, describe, score
 
 CASES = all_cases()
+FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 # These show a symptom that watching cannot tell from a healthy run: see docs/benchmarks.md.
 OUT_OF_REACH = {"torch-digits-gaussian-weights", "torch-ripple-surface-fit"}
 
@@ -22,6 +25,8 @@ def chosen():
 
 @pytest.mark.parametrize("case", chosen())
 def test_the_cause_comes_first_and_the_twin_is_quiet(runner, case):
+    if str(FASHION_MNIST) in case.source and not FASHION_MNIST.exists():
+        pytest.skip("needs Debian's dataset-fashion-mnist")
     marks, found = score(case, runner(case.stack), compare=False)
 
     missed = {mark for mark, earned in marks.items() if not earned}

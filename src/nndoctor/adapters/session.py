@@ -49,8 +49,16 @@ class Session:
         self.recorder.attempt(framework.__name__, self._attach, ADAPTERS[framework.__name__])
 
     def _attach(self, name: str) -> None:
+        """All or nothing: in a version that we do not know, half of an adapter could break the program."""
         adapter: Adapter = importlib.import_module(name)
-        if finish := adapter.attach(self.recorder, self._patches, self._evaluations):
+        patches = Patches(self.recorder)
+        try:
+            finish = adapter.attach(self.recorder, patches, self._evaluations)
+        except Exception:
+            patches.undo()
+            raise
+        self._patches.on_undo(patches.undo)
+        if finish:
             self._last_words.append(finish)
 
     def close(self, error: BaseException | None = None) -> None:

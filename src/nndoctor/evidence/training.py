@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -98,7 +99,7 @@ class Training:
     def only_measures(self) -> bool:
         """No update goes with its gradients, as when they are taken for a saliency map or a trial adaptation."""
         updates = [each.step for each in self._run.all(LoopEvent) if each.kind == "update"]
-        return bool(self.all(LoopEvent)) and not any(self.objective.step <= step <= self.last_step for step in updates)
+        return bool(self.all(LoopEvent)) and not any(self.objective.step <= step < self.last_step for step in updates)
 
     @cached_property
     def supervised(self) -> bool:
@@ -131,8 +132,10 @@ def late_fit(term: Sequence[LossTerm]) -> Fit | None:
         enough = len(fits) >= 2 and sum(fit.rows for fit in fits) >= LATE_ROWS
         if enough or len(fits) > len(term) / 4:
             break
-        if sample.fit:
-            fits.append(sample.fit)
+        if fit := sample.fit:
+            # Where one or two rows make up a batch's error, it says little about the model.
+            one_row = fit.rows >= 16 and fit.noise > fit.error / 2
+            fits.append(replace(fit, error=max(0.0, fit.error - fit.noise)) if one_row else fit)
     if not fits:
         return None
 

@@ -36,10 +36,10 @@ def first_bad_value(field: str, values: Array, *, in_batch: bool = True) -> BadV
 
 
 def bad_variables(read: Callable[[object], Array | None]) -> list[BadValue]:
-    """The user's own variables that hold one, the longest first. `read` converts the framework's data tensors."""
+    """The user's own variables that hold one, the longest first. `read` converts those that may be data."""
     found = []
     for name, value in _variables():
-        array = value if type(value) is np.ndarray else read(value)
+        array = read(value)
         if array is not None and array.ndim and array.size <= MOST_SCANNED:
             found.append(first_bad_value(name, array, in_batch=False))
     return sorted(filter(None, found), key=lambda bad: -bad.shape[0])
@@ -51,7 +51,8 @@ def in_whole_data(bad: BadValue, read: Callable[[object], Array | None]) -> BadV
     def fits(each: BadValue) -> bool:
         return each.shape[0] >= bad.shape[0] and bool(np.prod(each.shape[1:]) == np.prod(bad.shape[1:]))
 
-    return next(filter(fits, bad_variables(read)), bad) if bad.shape else bad
+    variables = bad_variables(lambda value: value if type(value) is np.ndarray else read(value))
+    return next(filter(fits, variables), bad) if bad.shape else bad
 
 
 def _variables() -> Iterator[tuple[str, object]]:

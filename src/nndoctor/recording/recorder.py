@@ -44,6 +44,7 @@ class Recorder:
         self._timing = False
         self._thread = threading.current_thread()
         self._objectives: dict[Hashable, int] = {}
+        self._first_step_sites: set[tuple[Site, ...]] = set()
         self._latest_step: dict[int, int] = {}
 
     def attempt(self, measurement: str, action: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T | None:
@@ -115,9 +116,11 @@ class Recorder:
             self.objective = None
             return None
         else:
-            self.step += self.step != 1 or not self._objectives
+            model, sites = describe()
+            self.step += self.step != 1 or sites in self._first_step_sites
+            self._first_step_sites.add(sites)
             objective = self._objectives[key] = self.new_id()
-            self.emit(Objective(objective, self.step, *describe()))
+            self.emit(Objective(objective, self.step, model, sites))
             self.sampler.restart()
         self._latest_step[objective] = self.step
         self.objective = objective

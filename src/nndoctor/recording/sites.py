@@ -1,5 +1,6 @@
 """Finding the user's lines in the call stack."""
 
+import ast
 import functools
 import linecache
 import os
@@ -65,6 +66,22 @@ def to_sites(places: Iterable[Place]) -> tuple[Site, ...]:
 
 def user_site() -> Site | None:
     return next(iter(to_sites(user_places(1))), None)
+
+
+def argument_sites(keyword: str, position: int) -> tuple[Site, ...]:
+    """The line of one argument of the user's current call, which may span several, and then the call's own."""
+    frame = next(user_frames(), None)
+    if frame is None:
+        return ()
+    file, lines = frame.f_code.co_filename, [frame.f_lineno]
+    first, last, *_ = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+    if first != last:
+        for call in ast.walk(ast.parse("".join(linecache.getlines(file)))):
+            if isinstance(call, ast.Call) and call.lineno <= frame.f_lineno and call.end_lineno == last:
+                named = [each.value for each in call.keywords if each.arg == keyword]
+                lines = [each.lineno for each in (*named, *call.args[position : position + 1])] + lines
+                break
+    return to_sites((file, line) for line in lines)
 
 
 def last_line(code: CodeType) -> Place:

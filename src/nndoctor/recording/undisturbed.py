@@ -4,7 +4,8 @@ import contextlib
 import random
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,9 +25,21 @@ class _OtherThreadsOnly:
         return getattr(self._stream, name)
 
 
+def _rewinder(stream: Any) -> Callable[[], object] | None:
+    """What puts a random generator back to where it is now."""
+    if stream is random or isinstance(stream, random.Random):
+        return partial(stream.setstate, stream.getstate())
+    if isinstance(stream, np.random.Generator):
+        return partial(setattr, stream.bit_generator, "state", stream.bit_generator.state)
+    is_torch_generator = (type(stream).__module__, type(stream).__name__) == ("torch._C", "Generator")
+    if stream is np.random or isinstance(stream, np.random.RandomState) or is_torch_generator:
+        return partial(stream.set_state, stream.get_state())
+    return None
+
+
 @contextlib.contextmanager
 def undisturbed(layers: Iterable[object], *, rewind_random: bool = True) -> Iterator[None]:
-    """Put back the layers' attributes, their lists and dicts, and the global random streams, and print nothing.
+    """Put back the layers' attributes, their lists, dicts and generators, and the global random streams. Print nothing.
 
     Pass `rewind_random=False` where another thread may be drawing from those streams meanwhile.
     """
@@ -34,7 +47,8 @@ def undisturbed(layers: Iterable[object], *, rewind_random: bool = True) -> Iter
     held = [value for each in attributes for value in each.values()]
     lists = [(each, list(each)) for each in held if isinstance(each, list)]
     dicts = [(each, dict(each)) for each in (*attributes, *held) if type(each) is dict]
-    python_state, numpy_state = random.getstate(), np.random.get_state()
+    streams = [random, np.random] if rewind_random else []
+    rewinds = [rewind for each in (*held, *streams) if (rewind := _rewinder(each))]
     try:
         with contextlib.redirect_stdout(sys.stdout and _OtherThreadsOnly(sys.stdout)):
             yield
@@ -45,6 +59,5 @@ def undisturbed(layers: Iterable[object], *, rewind_random: bool = True) -> Iter
             for added in mapping.keys() - entries.keys():
                 del mapping[added]
             mapping.update(entries)
-        if rewind_random:
-            random.setstate(python_state)
-            np.random.set_state(numpy_state)
+        for rewind in rewinds:
+            rewind()

@@ -13,9 +13,11 @@ traces = True
 
 def take_batch(args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
     state, iterator = args
-    batch = next(iterator)
     # Several steps arrive stacked, or as a list at the end of an epoch. The watcher reads the data given to `fit`.
-    return (state, iter([batch])), batch if steps == 1 else None
+    if steps > 1:
+        return args, None
+    batch = next(iterator)
+    return (state, iter([batch])), batch
 
 
 def weights(model: Any, state: Any) -> list[Tensor]:

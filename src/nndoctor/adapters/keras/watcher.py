@@ -17,8 +17,11 @@ from nndoctor.recording.patches import RAISED, Finish, Observer, Patches
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.sampler import Thinning
 from nndoctor.recording.samples import SampleLog
-from nndoctor.recording.sites import to_sites, user_places, user_site
+from nndoctor.recording.sites import argument_sites, user_site
 from nndoctor.recording.weak_table import WeakTable
+
+# Before this, `train_function` took its batches in other ways.
+OLDEST = (3, 10)
 
 
 def _watched(model: Any) -> WatchedTrainFunction | None:
@@ -100,7 +103,7 @@ class Watcher:
             watched.metrics_were_reset = True
 
     def compiling(self, model: Any, *_: Any, **__: Any) -> None:
-        self._shared.compiled_at[model] = to_sites(user_places(1))
+        self._shared.compiled_at[model] = argument_sites("loss", 1)
 
     def restoring(self, model: Any, *_: Any, **__: Any) -> None:
         if _watched(model) and self._restores():
@@ -112,7 +115,7 @@ class Watcher:
 
 
 def attach(recorder: Recorder, patches: Patches, evaluations: EvaluationLog) -> None:
-    backend = load_backend() if keras.__version__.startswith("3.") else None
+    backend = load_backend() if OLDEST <= tuple(map(int, keras.__version__.split(".")[:2])) < (4, 0) else None
     if backend is None:
         recorder.turn_off("keras", f"Keras {keras.__version__} on {keras.backend.backend()} is not supported")
         return

@@ -98,8 +98,10 @@ class Audit:
         read = [each for each in mine if before[each].gradient is not None]
         self._emit_update(before, read, self._inventory.optimizer_id(optimizer))
         self._stepping = None
-        self._passes += not read
-        if self._passes >= WINDOW_PASSES:
+        if self._updates == 1:
+            # This may be the run's only update, and the model gone by the time that the program ends.
+            self.note_movement(self._recorder.step)
+        if self._updates >= WINDOW_PASSES:
             self._close()
 
     def _compare(self, now: dict[int, _State], site: Site | None, same_direction: float = SAME_DIRECTION) -> None:

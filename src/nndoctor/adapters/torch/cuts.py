@@ -77,7 +77,7 @@ def _is_round(number: float) -> bool:
     return abs(float(f"{number:.2g}") - number) <= 1e-6 * abs(number)
 
 
-def _parameters(node: Node) -> set[int]:
+def parameters_behind(node: Node) -> set[int]:
     return {each.parameter for each in ancestry([node], lambda each: each.learned) if each.parameter}
 
 
@@ -96,7 +96,7 @@ def find_cuts(objective: int, step: int, loss: Node, reached: set[int]) -> Itera
     waiting = {node.parameter for node in feeding if node.parameter} - reached
     cuts: dict[tuple[str, tuple[Place, ...]], tuple[Node, set[int]]] = {}
     for node in feeding:
-        if waiting and _is_cut(node) and (lost := _parameters(node) & waiting):
+        if waiting and _is_cut(node) and (lost := parameters_behind(node) & waiting):
             waiting -= lost
             cuts.setdefault((_operation(node), node.places[-1:]), (node, set()))[1].update(lost)
     for (operation, _), (node, lost) in cuts.items():
@@ -119,7 +119,7 @@ def find_detached_terms(
             # A straight-through estimator or a baseline takes away a copy of something that the loss still has.
             sources = ancestry([source for cut in cuts for source in cut.inputs], lambda each: each.size == 1)
             copies = any(each in attached and each.size == 1 and each.parameter is None for each in sources)
-            if cuts and not copies and _parameters(term) & reached:
+            if cuts and not copies and parameters_behind(term) & reached:
                 cut = max(cuts, key=lambda each: each.index)
                 number = None if value is None else float(value.item())
                 yield DetachedTerm(objective, step, _operation(cut), number, (*cut.sites[:1], *node.sites))

@@ -2,7 +2,7 @@
 
 from torch import Tensor
 
-from nndoctor.adapters.torch.cuts import find_cuts, find_detached_terms
+from nndoctor.adapters.torch.cuts import find_cuts, find_detached_terms, parameters_behind
 from nndoctor.adapters.torch.graph import LiveGraph
 from nndoctor.adapters.torch.origin import BackwardTracer, Origin, is_finite, trace_forward
 from nndoctor.adapters.torch.tape import ancestry
@@ -40,7 +40,11 @@ class Examination:
         feeding = set(ancestry([self._loss], lambda node: node.modelled))
         entries = [entry for node, entry in trace.entries.items() if node in feeding]
         samples.wiring(objective, recorder.step, self.wiring.comparisons(), entries)
-        recorder.emit(Graph(objective, recorder.step))
+        teachers: set[int] = set()
+        for call in trace.loss_calls.values():
+            if call.target.attached:
+                teachers |= parameters_behind(call.target) - parameters_behind(call.prediction)
+        recorder.emit(Graph(objective, recorder.step, tuple(sorted(teachers))))
         for cut in find_cuts(objective, recorder.step, self._loss, reached):
             recorder.emit(cut)
         for term in find_detached_terms(objective, recorder.step, self._loss, reached, trace.escapes):

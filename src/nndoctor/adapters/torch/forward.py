@@ -1,6 +1,7 @@
 """What happens between two backward passes: model calls, the operations of a sampled pass, and evaluation."""
 
 import contextlib
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,8 +29,7 @@ class Forward:
         self.passing = False
         """Module calls are of no interest for now."""
         self.trace: Trace | None = None
-        self.model: nn.Module | None = None
-        """The first model that this pass called with gradients on."""
+        self._model: weakref.ref[nn.Module] | None = None
         self.model_id = 0
         self.can_trace = True
         self.recent = RecentCalls()
@@ -45,6 +45,11 @@ class Forward:
         self._gave_up = False
         self._traced_objectives = 0
 
+    @property
+    def model(self) -> nn.Module | None:
+        """The first that this pass called with gradients on. Held weakly: a program frees one model for the next."""
+        return None if self._model is None else self._model()
+
     def module_call(self, module: nn.Module, /, *args: Any, **kwargs: Any) -> Finish | None:
         self._tap.switch(False)
         if is_transformed():
@@ -53,7 +58,7 @@ class Forward:
         with_gradients = torch.is_grad_enabled()
         scored = not self._depth and self._root_call(module, args, kwargs, with_gradients)
         trace = self.trace
-        hidden = not with_gradients or hasattr(module, "_orig_mod") or module._compiled_call_impl is not None
+        hidden = not with_gradients or "_orig_mod" in module._modules or module._compiled_call_impl is not None
         hidden = hidden or (isinstance(module, FAST_PATHS) and not module.training)
         if trace:
             trace.enter(module)
@@ -87,7 +92,7 @@ class Forward:
             self._idle_calls = 0
             self.recent.keep(module, args, kwargs)
             if model_id and (self.model is None or (not scoring and not self.model.training)):
-                self.model, self.model_id = module, model_id
+                self._model, self.model_id = weakref.ref(module), model_id
         elif model_id:
             self._idle_calls += 1
         if self._idle_calls > CALLS_WITHOUT_GRADIENTS and self.model is None:
@@ -131,7 +136,7 @@ class Forward:
     def begin_pass(self) -> None:
         """A program without modules gives no sign of its next pass, so its trace starts now."""
         without_modules = self.model is None
-        self.model, self.model_id, self._idle_calls, self._gave_up = None, 0, 0, False
+        self._model, self.model_id, self._idle_calls, self._gave_up = None, 0, 0, False
         self.recent.clear()
         if without_modules:
             self.start_trace()

@@ -1,6 +1,6 @@
 """The program's modules, parameters and optimizers: their ids, names and lines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from torch import Tensor, nn, optim
 
@@ -73,7 +73,7 @@ class Inventory:
         if place:
             self._homes[module] = place
         loose = {name: value for name, value in vars(module).items() if not name.startswith("_")}
-        for name, value in (module._parameters | loose).items():
+        for name, value in (dict(module._parameters.items()) | loose).items():
             for tensor in tensors_in(value, depth=1):
                 if tensor.requires_grad and tensor.is_leaf and self._is_new(tensor, name in loose):
                     self._describe(
@@ -103,7 +103,7 @@ class Inventory:
         """Write those that are new or have grown, and give all their parameters."""
         everything: list[Tensor] = []
         for optimizer, known in self._optimizers.items():
-            tensors = list(owned(optimizer))
+            tensors = owned(optimizer)
             everything += tensors
             parameters = tuple(map(self.identify, tensors))
             earlier = self._described.get(known)
@@ -120,6 +120,5 @@ class Inventory:
             self._recorder.emit(record)
 
 
-def owned(optimizer: optim.Optimizer) -> Iterator[Tensor]:
-    for group in getattr(optimizer, "param_groups", ()):
-        yield from group["params"]
+def owned(optimizer: optim.Optimizer) -> list[Tensor]:
+    return tensors_in([group["params"] for group in getattr(optimizer, "param_groups", ())])

@@ -1,5 +1,6 @@
 """Running a model call again, before the update, to see where its NaN was born. Healthy steps only keep inputs."""
 
+import weakref
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ MOST_BYTES = 64 << 20
 
 @dataclass(slots=True)
 class ModelCall:
-    module: nn.Module
+    module: weakref.ref[nn.Module]
     inputs: tuple[tuple[Any, ...], dict[str, Any]]
     random_state: Tensor
     autocast: torch.dtype | None
@@ -50,7 +51,7 @@ class RecentCalls:
             inputs = (tuple(map(_without_graph, args)), {}) if flat else tree_map_only(Tensor, _without_graph, inputs)
         autocast = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
         size = sum(tensor.nbytes for tensor in tensors)
-        call = ModelCall(module, inputs, torch.get_rng_state(), autocast, size, user_places(1))
+        call = ModelCall(weakref.ref(module), inputs, torch.get_rng_state(), autocast, size, user_places(1))
         self.calls.append(call)
         self._bytes += call.size
         while len(self.calls) > MOST_CALLS or (self._bytes > MOST_BYTES and len(self.calls) > 1):
@@ -64,10 +65,15 @@ def replay(
     objective: int, step: int, call: ModelCall, tracing: Callable[[], AbstractContextManager[Trace]], *, backward: bool
 ) -> Origin | None:
     """The origin of a non-finite output, or with `backward` of a non-finite gradient. None if the call is sound."""
-    module = call.module
+    module = call.module()
+    if module is None:
+        return None
     # Copies, because batch normalisation would move its statistics and the program's gradients must stay as they are.
     state: dict[str, Tensor] = {name: buffer.detach().clone() for name, buffer in module.named_buffers()}
     state |= {name: nn.Parameter(each.detach().clone(), each.requires_grad) for name, each in module.named_parameters()}
+    for path, each in module.named_modules():
+        loose = {name: value for name, value in vars(each).items() if isinstance(value, Tensor) and value.is_leaf}
+        state |= {f"{path}.{name}".lstrip("."): _without_graph(value).clone() for name, value in loose.items()}
     args, kwargs = tree_map_only(Tensor, lambda each: _without_graph(each).clone(), call.inputs)
     autocast = torch.autocast("cpu", call.autocast, enabled=call.autocast is not None, cache_enabled=False)
     with undisturbed(module.modules()), torch.random.fork_rng(devices=[]), torch.enable_grad():

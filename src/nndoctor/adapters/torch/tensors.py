@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parameter import UninitializedBuffer, UninitializedParameter
 
 from nndoctor.recording.arrays import Array
 
@@ -31,17 +32,19 @@ def read_data(value: object) -> Array | None:
     return None
 
 
+# These have no shape until their layer first runs.
+_Lazy = (UninitializedParameter, UninitializedBuffer)
 _NUMBERS = frozenset({int, float, bool, str, type(None)})
 
 
 def tensors_in(value: object, depth: int = 3) -> list[Tensor]:
     if isinstance(value, Tensor):
-        return [value]
+        return [] if isinstance(value, _Lazy) else [value]
     parts = value if isinstance(value, (tuple, list)) else value.values() if isinstance(value, Mapping) else ()
     found = []
     for part in parts if depth else ():
         if isinstance(part, Tensor):
-            found.append(part)
+            found += () if isinstance(part, _Lazy) else (part,)
         elif type(part) not in _NUMBERS:
             found += tensors_in(part, depth - 1)
         elif len(parts) > 64:

@@ -15,6 +15,7 @@ from nndoctor.adapters.torch.tensors import is_readable, tensors_in, to_array
 from nndoctor.recording.inputs import MOST_ENTRIES, Entry, leading_rows
 from nndoctor.recording.patches import RAISED
 from nndoctor.recording.sites import Place, is_users, to_sites, user_places
+from nndoctor.recording.weak_table import WeakTable
 
 
 class Trace:
@@ -24,7 +25,7 @@ class Trace:
         self.loss_calls: dict[Node, LossCall] = {}
         self.failed_loss: Node | None = None
         self.entries: dict[Node, Entry] = {}
-        self.calls: list[tuple[nn.Module, list[nn.Module]]] = []
+        self.calls: WeakTable[WeakTable[None]] = WeakTable()
         """Each model that was called, with the modules that it called in turn."""
         self.stand_ins: dict[Place, Place] = {}
         self.tape.on_new_data = self.escapes.come_back
@@ -34,10 +35,11 @@ class Trace:
 
     def enter(self, module: nn.Module) -> None:
         if not self._modules:
-            self.calls.append((module, []))
             self._call_places = user_places(1)
-        self.calls[-1][1].append(module)
         self._modules.append(module)
+        if (called := self.calls.get(self._modules[0])) is None:
+            called = self.calls[module] = WeakTable()
+        called[module] = None
 
     def leave(self) -> None:
         self._modules.pop()
@@ -45,7 +47,7 @@ class Trace:
     def unseen_call(self, module: nn.Module, inputs: object, result: object) -> None:
         """Stand one operation in for a module whose inside was not watched."""
         if outputs := tensors_in(result):
-            nodes = [self.tape.node(tensor) for tensor in (*tensors_in(inputs), *module.parameters())]
+            nodes = [self.tape.node(tensor) for tensor in tensors_in([inputs, list(module.parameters())], depth=4)]
             name = type(module).__name__ if torch.is_grad_enabled() else NO_GRAD
             for tensor in outputs:
                 self.tape.add(name, nodes, tensor, user_places(2))
@@ -75,7 +77,7 @@ class Trace:
         """For an operation inside a library's layer, the line to change is the one that made the layer."""
         places = tuple(self.stand_ins.get(place, place) for place in user_places(2))
         for module in reversed(self._modules):
-            code = getattr(type(module).forward, "__code__", None)
+            code = getattr(getattr(type(module), "forward", None), "__code__", None)
             if code and is_users(code.co_filename):
                 break
             if made := self._inventory.place(module):

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn, optim
 from torch._C._dynamo import eval_frame
+from torch._C._dynamo.eval_frame import get_eval_frame_callback
 from torch.optim.optimizer import register_optimizer_step_post_hook, register_optimizer_step_pre_hook
 
 from nndoctor.adapters.torch.audit import Audit
@@ -118,9 +119,10 @@ class Watcher:
         return finish
 
     def _describe(self, trace: Trace | None, graph: LiveGraph) -> None:
-        calls = trace.calls if trace else [(call.module, []) for call in self.forward.recent.calls]
-        for root, called in {id(root): (root, called) for root, called in calls}.values():
-            self.inventory.describe_model(root, called)
+        for root, called in trace.calls.items() if trace else ():
+            self.inventory.describe_model(root, [module for module, _ in called.items()])
+        if trace is None and (model := self.forward.model) is not None:
+            self.inventory.describe_model(model)
         self.inventory.describe_tensors(graph.leaves)
         self.inventory.describe_optimizers()
         self.audit.note_movement(self.recorder.step - 1)
@@ -150,14 +152,14 @@ class Watcher:
         self._update_depth -= 1
         if self._update_depth:
             return
-        if not self._passes and self.forward.model is not None:
+        if not self._passes:
             self._update_without_backward()
         if self.audit.active:
             self.audit.after_update(optimizer)
         self.forward.listen()
 
     def _update_without_backward(self) -> None:
-        """A loop that forgot its backward pass still takes steps."""
+        """A loop that forgot its backward pass, or gets its gradients another way, still takes steps."""
         trace = self.forward.end_pass()
         self._begin(user_places(1))
         if trace:
@@ -219,7 +221,7 @@ class Watcher:
 
 
 def _is_compiled() -> bool:
-    return torch.compiler.is_compiling() or eval_frame.get_eval_frame_callback() is not None
+    return torch.compiler.is_compiling() or get_eval_frame_callback() is not None
 
 
 def attach(recorder: Recorder, patches: Patches, evaluations: EvaluationLog) -> Callable[[], None]:

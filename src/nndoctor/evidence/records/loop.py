@@ -67,3 +67,5 @@ class Graph(Record):
 
     objective: int
     step: int
+    teachers: tuple[int, ...] = ()
+    """Parameters that get a gradient only because they make the targets."""

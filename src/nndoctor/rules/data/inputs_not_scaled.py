@@ -28,7 +28,8 @@ LARGE = 25.0
 # scikit-learn's diabetes set, at 0.05, trains well.
 SMALL = 0.005
 UNEVEN = 30.0
-LEARNS_WELL = 0.93
+LEARNS_WELL = 0.97
+LIVE_STEPS = 200
 
 
 @rule(needs={Inputs}, explains=POOR_PROGRESS | NOT_FINITE | NO_GRADIENT)
@@ -49,8 +50,9 @@ def inputs_not_scaled(run: Run) -> Iterator[Finding]:
                 )
             skill = training.skill
             broken = training.broken_from(run.finished) is not None
-            # Until the end, only a NaN shows harm. Without a measure of fit, size alone must do, and tiny may be meant.
-            copes = not run.finished or (tiny if skill is None else skill >= (0.5 if tiny else LEARNS_WELL))
+            # Early in a run, only a NaN shows harm. Without a measure of fit, a large size has to do.
+            young = not run.finished and training.steps < LIVE_STEPS
+            copes = young or (tiny if skill is None else skill >= (0.5 if tiny else LEARNS_WELL))
             yield Finding(
                 "note" if not broken and (copes or (first.normalised_after and not uneven)) else "suspect",
                 first.step,

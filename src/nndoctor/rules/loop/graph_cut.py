@@ -22,10 +22,11 @@ from nndoctor.findings import Finding
 from nndoctor.rules.rule import POOR_PROGRESS, rule
 from nndoctor.rules.wording import listed, on_line, quoted
 
-FREEZING = ("no_grad", "detach")
+FREEZING = ("no_grad", "detach", "StopGradient")
+LIVE_STEPS = 20
 
 
-@rule(needs={Graph}, explains=POOR_PROGRESS | {"weights-never-updated"}, live=False)
+@rule(needs={Graph}, explains=POOR_PROGRESS | {"weights-never-updated"})
 def graph_cut(run: Run) -> Iterator[Finding]:
     owned = {parameter for each in run.optimizers.values() for parameter in each.parameters}
     trained = run.moved.keys() | {parameter for each in run.trainings for parameter in each.reached}
@@ -36,9 +37,11 @@ def graph_cut(run: Run) -> Iterator[Finding]:
         if not lost:
             continue
         frozen = all(each.loaded for each in lost) and cut.operation in FREEZING
+        # Until the run ends, another pass or a later stage may yet train them.
+        undecided = not run.finished and (cut.operation in FREEZING or run.steps < LIVE_STEPS)
         names = [each.name for each in lost]
         yield Finding(
-            "note" if frozen else "fault",
+            "note" if frozen or undecided else "fault",
             min(each.step for each in run.all(Cut) if each.parameters == cut.parameters),
             cut.sites,
             f"{listed(names)} shape the loss and get no gradient: their result passes through {quoted(cut.operation)}"

@@ -16,14 +16,14 @@ only a `note`: leaving them out is a common way to freeze them.
 
 from collections.abc import Iterator
 
-from nndoctor.evidence.records import LoopEvent, Movement
+from nndoctor.evidence.records import Graph, LoopEvent, Movement
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
 from nndoctor.rules.rule import POOR_PROGRESS, rule
 from nndoctor.rules.wording import listed
 
 
-@rule(needs={LoopEvent, Movement}, explains=POOR_PROGRESS | {"weights-never-updated"}, live=False)
+@rule(needs={LoopEvent, Movement}, explains=POOR_PROGRESS | {"weights-never-updated"})
 def parameters_not_in_optimizer(run: Run) -> Iterator[Finding]:
     owned = {parameter for each in run.optimizers.values() for parameter in each.parameters}
     updates = [each for each in run.all(LoopEvent) if each.kind == "update" and each.optimizer in run.optimizers]
@@ -33,7 +33,8 @@ def parameters_not_in_optimizer(run: Run) -> Iterator[Finding]:
             for each in sorted(training.reached - owned - run.moved.keys())
             if each in run.parameters
         ]
-        left_out = [each for each in left_out if each.in_layer]
+        teachers = {parameter for each in training.all(Graph) for parameter in each.teachers}
+        left_out = [each for each in left_out if each.in_layer and each.id not in teachers]
         during = [each for each in updates if training.objective.step <= each.step <= training.last_step]
         # Where only bare tensors are updated, the model is a fixed function and its input is being optimised.
         for_layers = [
@@ -57,8 +58,10 @@ def parameters_not_in_optimizer(run: Run) -> Iterator[Finding]:
         else:
             why, sites = f"the {optimizer.kind} optimizer was not given them", (optimizer.site, first.site)
             remedy = "Make the optimizer from all parameters once the model is complete, or freeze these on purpose."
+        # Until the run ends, listed parameters may be waiting for the optimizer of a later stage.
+        certain = run.finished or not first.registered or training.reached.isdisjoint(optimizer.parameters)
         yield Finding(
-            "fault" if fresh else "note",
+            "fault" if fresh and certain else "note",
             training.objective.step,
             known(sites),
             f"{listed(names)} get gradients and never change: {why}.",

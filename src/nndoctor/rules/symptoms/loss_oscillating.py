@@ -39,7 +39,7 @@ def loss_oscillating(run: Run) -> Iterator[Finding]:
             continue
         around_trend = late.values - np.polynomial.Polynomial.fit(late.steps, late.values, 2)(late.steps)
         low, high = np.quantile(around_trend, [0.1, 0.9]) + late.level
-        swing = (high - low) / late.level
+        swing = (high - low) / max(late.level, late.mean)
         turns = np.count_nonzero(np.diff(around_trend > 0))
         ranks = around_trend.argsort().argsort()
         patterned = abs(np.corrcoef(ranks[:-1], ranks[1:])[0, 1]) > max(PATTERN, 3 / np.sqrt(len(ranks)))
