@@ -90,3 +90,9 @@ def test_a_million_steps_leave_few_points_and_samples_and_keep_the_first_nan():
     assert sampled[:3] == [1, 2, 3]
     assert len(sampled) < 40
     assert sampled[-1] > 600_000
+
+
+def test_a_report_is_printed_in_a_locale_without_its_characters(project):
+    project.env["PYTHONIOENCODING"] = "ascii"
+
+    assert "FAULT  activation-applied-twice" in project.nndoctor("report", str(FORMAT_1)).stdout

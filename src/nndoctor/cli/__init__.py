@@ -1,6 +1,7 @@
 """The command line. Each command is loaded only when it is used, so that `--help` is quick."""
 
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,9 @@ USAGE_ERROR = 2
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
     arguments = parse(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As on standard error: a report is worth more than the characters that a plain locale lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = importlib.import_module(f"nndoctor.cli.{arguments.command}").main(arguments)
     except NndoctorError as error:

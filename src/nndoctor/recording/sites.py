@@ -16,10 +16,11 @@ from nndoctor.recording.weak_table import WeakTable
 Place = tuple[str, int]
 """A file and a line: cheap enough to take for every operation, and made a `Site` only when it is reported."""
 
-_INSTALLED = ("site-packages", "dist-packages")
+_INSTALLED = ("site-packages", "dist-packages", "__autograph_generated")
 OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
 _STANDARD = f"{Path(os.__file__).parent}{os.sep}"
-_FRAMEWORKS = frozenset({"nndoctor", "torch", "keras", "tensorflow", "jax", *sys.stdlib_module_names})
+_LIBRARIES = ("nndoctor", "torch", "keras", "tensorflow", "jax")
+_FRAMEWORKS = frozenset({*_LIBRARIES, *sys.stdlib_module_names})
 _CELLS = ("<stdin>", "<ipython-input", "<python-input")
 
 
@@ -27,8 +28,9 @@ _CELLS = ("<stdin>", "<ipython-input", "<python-input")
 def is_users(file: str) -> bool:
     if file.startswith("<"):
         return file.startswith(_CELLS)
-    generated = "__autograph_generated" in file
-    return not (generated or file.startswith((OUR_FOLDER, _STANDARD)) or any(part in file for part in _INSTALLED))
+    # A framework can lie anywhere, as after `pip install --target` or in its own checkout.
+    folders = [f"{folder}{os.sep}" for name in _LIBRARIES for folder in getattr(sys.modules.get(name), "__path__", ())]
+    return not (file.startswith((_STANDARD, *folders)) or any(part in file for part in _INSTALLED))
 
 
 def user_frames() -> Iterator[FrameType]:

@@ -13,8 +13,8 @@ class Backend(Protocol):
     traces: bool
     """`compile` runs the Python code once and not on each call."""
 
-    def take_batch(self, args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
-        """The first batch that a call of `train_function` would use, or None, and arguments that still yield it."""
+    def take_batch(self, function: Any, args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
+        """The first batch that a call of the train function would use, or None, and arguments that still yield it."""
 
     def weights(self, model: Any, state: Any) -> list[Tensor]:
         """The values of `variables(model)`. `state` is what `train_function` takes and gives, if anything."""

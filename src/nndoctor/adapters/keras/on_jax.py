@@ -11,7 +11,7 @@ from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
 traces = True
 
 
-def take_batch(args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
+def take_batch(function: Any, args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
     state, iterator = args
     # Several steps arrive stacked, or as a list at the end of an epoch. The watcher reads the data given to `fit`.
     if steps > 1:

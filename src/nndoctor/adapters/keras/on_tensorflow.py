@@ -11,15 +11,15 @@ traces = True
 _EFFECTS = ("Assign", "ResourceScatter", "ResourceStridedSliceAssign", "Print", "PyFunc", "EagerPyFunc", "Rng", "Write")
 
 
-def take_batch(args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
+def take_batch(function: Any, args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
     (iterator,) = args
     if isinstance(iterator, tf.distribute.DistributedIterator) and not isinstance(iterator, tf.data.Iterator):
         return args, None
     if not isinstance(iterator, tf.data.Iterator):
         batches = [batch for _, batch in zip(range(steps), iterator, strict=False)]
         return (iter(batches),), batches[0] if batches else None
-    # Several steps run as one graph that reads the iterator itself, and feeding them from here would run another.
-    if steps > 1:
+    # With several steps, and in older versions, a graph reads the iterator itself. Fed from here, another would run.
+    if steps > 1 or "get_next_as_optional" not in getattr(getattr(function, "__code__", None), "co_names", ()):
         return args, None
     batch = iterator.get_next_as_optional()
     if not batch.has_value():

@@ -11,7 +11,7 @@ from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
 traces = False
 
 
-def take_batch(args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
+def take_batch(function: Any, args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
     (batches,) = args
     return args, batches[0] if isinstance(batches, list) and batches else None
 

@@ -55,7 +55,7 @@ class WatchedTrainFunction:
         begun, batch, result = None, None, RAISED
         try:
             if not (recorder.is_off("training steps") or recorder.is_other_trainer()):
-                args, batch = self._shared.backend.take_batch(args, self._model.steps_per_execution)
+                args, batch = self._shared.backend.take_batch(self.function, args, self._model.steps_per_execution)
                 if recorder.sampler.due:
                     self._shared.backend.wait(args[0])
                 begun = recorder.attempt("training steps", self._before, args)

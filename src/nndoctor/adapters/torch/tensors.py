@@ -41,7 +41,7 @@ def tensors_in(value: object, depth: int = 3) -> list[Tensor]:
     if isinstance(value, Tensor):
         return [] if isinstance(value, _Lazy) else [value]
     parts = value if isinstance(value, (tuple, list)) else value.values() if isinstance(value, Mapping) else ()
-    found = []
+    found: list[Tensor] = []
     for part in parts if depth else ():
         if isinstance(part, Tensor):
             found += () if isinstance(part, _Lazy) else (part,)
