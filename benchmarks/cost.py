@@ -78,7 +78,7 @@ def main():
         for model in options.models:
             with tempfile.TemporaryDirectory() as folder:
                 cost = measure(stack, model, options.seconds, folder)
-            worst = max(worst, cost["later"] - abs(cost["noise"]), cost["own"])
+            worst = max(worst, cost["later"] - abs(cost["noise"]))
             print(
                 f"| {stack} | {model} | {cost['step'] * 1000:.0f} ms | {cost['steps']} | {cost['first']:+.2f} s "
                 f"| {cost['later']:+.1%} | {cost['noise']:+.1%} | {cost['own']:.1%} |",

@@ -1,7 +1,7 @@
 """Deciding which passes get a full sample."""
 
 from collections.abc import Callable
-from time import perf_counter
+from time import perf_counter, process_time
 
 FIRST_PASSES = 3
 # Samples lie at growing distances, so the run folder grows with the logarithm of the run's length.
@@ -19,7 +19,7 @@ class Sampler:
     def __init__(self, budget: float) -> None:
         self.due = True
         self._budget = budget
-        self._started = perf_counter()
+        self._started, self._started_working = perf_counter(), process_time()
         self._left = FIRST_PASSES
         self._free = True
         self._requests = 0
@@ -30,7 +30,9 @@ class Sampler:
 
     @property
     def affordable(self) -> bool:
-        return self._spent <= ALLOWANCE_SECONDS + self._budget * (perf_counter() - self._started)
+        # Time spent waiting, as for input, earns no samples.
+        worked = min(perf_counter() - self._started, process_time() - self._started_working)
+        return self._spent <= ALLOWANCE_SECONDS + self._budget * worked
 
     def advance(self, own_seconds: float, objectives_in_turn: Callable[[], int]) -> None:
         if self.due and not self._free:

@@ -23,7 +23,7 @@ from nndoctor.recording.sites import is_users, to_sites, user_places
 from nndoctor.recording.undisturbed import undisturbed
 from nndoctor.recording.weak_table import WeakTable
 
-MOST_ROWS = 256
+MOST_ROWS = 128
 # Each new shape of batch costs a compilation.
 MOST_SHAPES = 3
 STEPS_BEFORE_STILL = 2
