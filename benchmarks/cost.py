@@ -69,7 +69,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stacks", nargs="+", choices=STACKS, default=STACKS)
     parser.add_argument("--models", nargs="+", choices=BATCHES, default=list(BATCHES))
-    parser.add_argument("--seconds", type=float, default=15, help="of plain training, for each model")
+    parser.add_argument("--seconds", type=float, default=12, help="of plain training, for each model")
     options = parser.parse_args()
     print("| Framework | Model | Step | Steps | First 10 steps | Later steps | Noise | Our code, in all |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
