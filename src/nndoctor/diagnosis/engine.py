@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -51,12 +51,8 @@ def judge(rule: Rule, runs: Sequence[Run], ignored: Collection[str]) -> Verdict:
 def _require(rule: Rule, run: Run) -> None:
     for kind in sorted(rule.needs, key=lambda each: each.__name__):
         if not run.all(kind):
-            gaps = _distinct(f"{gap.measurement}: {gap.reason}" for gap in run.all(Gap))
+            gaps = dict.fromkeys(f"{gap.measurement}: {gap.reason}" for gap in run.all(Gap))
             raise NotCheckedError(f"{kind.absent} ({'; '.join(gaps)})" if gaps else kind.absent)
-
-
-def _distinct(texts: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(texts))
 
 
 def _is_ignored_in_source(finding: Finding) -> bool:

@@ -11,7 +11,7 @@ from nndoctor.diagnosis.engine import State, Verdict, judge
 from nndoctor.diagnosis.folding import fold
 from nndoctor.errors import NndoctorError
 from nndoctor.evidence.reader import RunReader
-from nndoctor.evidence.records import Attached, End, Exit, Gap, Launch
+from nndoctor.evidence.records import Attached, End, Exit, Gap
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
 from nndoctor.rules.rule import Rule, all_rules
@@ -22,7 +22,6 @@ Outcome = Literal["finished", "stopped", "crashed", "killed", "no-training"]
 @dataclass(frozen=True)
 class Report:
     folder: Path
-    launch: Launch | None
     exit: Exit | None
     """None while the program runs, and if nndoctor itself was killed."""
     failure: End | None
@@ -67,7 +66,6 @@ def diagnose(reader: RunReader, ignored: Collection[str] = ()) -> Report:
     ends = everything.all(End)
     return Report(
         folder=reader.folder,
-        launch=next(iter(everything.all(Launch)), None),
         exit=ended,
         failure=next((each for each in ends if each.error), None),
         steps=max((each.steps for each in runs), default=0),
