@@ -1,0 +1,25 @@
+import os
+
+import keras
+import numpy as np
+from keras import layers
+from sklearn.datasets import load_digits
+from sklearn.model_selection import train_test_split
+
+SEED = int(os.environ.get("SEED", 0))
+keras.utils.set_random_seed(SEED)
+
+digits = load_digits()
+chosen = digits.target < 3
+pixels = np.kron(digits.images[chosen], np.ones((4, 4)))[..., None].repeat(3, -1) * (255 / 16)
+x = keras.applications.mobilenet.preprocess_input(pixels.astype("float32"))
+x_train, x_test, y_train, y_test = train_test_split(x, digits.target[chosen], train_size=416, random_state=SEED)
+
+model = keras.applications.MobileNet(input_shape=(32, 32, 3), alpha=0.25, weights=None, classes=3)
+for layer in model.layers:
+    if isinstance(layer, layers.BatchNormalization):
+        layer.momentum = 0.6  # The default needs hundreds of steps for the statistics to settle.
+rate = keras.optimizers.schedules.CosineDecay(1e-2, 56)
+model.compile(keras.optimizers.Adam(rate), "sparse_categorical_crossentropy", metrics=["accuracy"])
+model.fit(x_train, y_train, batch_size=52, epochs=7, verbose=0)
+print("score", model.evaluate(x_test, y_test, batch_size=144, verbose=0)[1])
