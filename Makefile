@@ -16,7 +16,7 @@ lint: .venv/dev
 demo: .venv/demo
 	$(BIN)/nndoctor demo
 
-zoo: .venv/dev $(FASHION_MNIST)
+zoo: .venv/dev .venv/zoo $(FASHION_MNIST)
 	$(BIN)/python benchmarks/zoo.py
 
 bench: .venv/dev
@@ -28,7 +28,7 @@ docs: .venv/dev
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/dev .venv/demo: pyproject.toml | $(BIN)/pip
+.venv/dev .venv/demo .venv/zoo: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$(@F)]'
 	touch $@
 

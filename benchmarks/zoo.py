@@ -22,8 +22,14 @@ class Case:
     stack: str
     source: str
     twin: str
-    rules: list
-    lines: list
+    faults: list
+    """Each with the `rules` and `lines` that are accepted for it."""
+    needs: list
+    outcome: str
+
+    @property
+    def rules(self):
+        return self.faults[0]["rules"] if self.faults else []
 
 
 def load_case(path):
@@ -33,18 +39,18 @@ def load_case(path):
         assert twin.count(old) == 1, f"{path}: the text to repair must occur once: {old!r}"
         twin = twin.replace(old, new)
     backend = labels.get("env", {}).get("KERAS_BACKEND")
-    return Case(
-        path.stem, f"keras-{backend}" if backend else "torch", source, twin, labels["rules"], labels.get("lines", [])
-    )
+    faults = [{"rules": labels["rules"], "lines": labels["lines"]}, *labels.get("also", [])] if labels["rules"] else []
+    stack = f"keras-{backend}" if backend else "torch"
+    return Case(path.stem, stack, source, twin, faults, labels.get("needs", []), labels.get("outcome", "finished"))
 
 
 def all_cases():
     return [load_case(path) for path in sorted(ZOO.glob("*/*.py"))]
 
 
-def alarms(result):
+def alarms(result, outcome="finished"):
     report = result["report"]
-    if not report or report["outcome"] != "finished" or not report["steps"]:
+    if not report or report["outcome"] != outcome or not (report["steps"] or report["findings"]):
         return [{"rule": f"no report: {result['errors'].splitlines()[-3:]}", "level": "fault", "sites": []}]
     return [finding for finding in report["findings"] if finding["level"] != "note"]
 
@@ -53,13 +59,21 @@ def score(case, runner, *, compare=True, keep=None):
     """The marks that the case earned, and what was found."""
     marks, found = {}, {}
     if case.rules:
-        found["faulty"] = alarms(runner.run(case.source, keep=keep and keep / case.name / "faulty"))
+        found["faulty"] = alarms(runner.run(case.source, keep=keep and keep / case.name / "faulty"), case.outcome)
         first = found["faulty"][0] if found["faulty"] else {"rule": None, "sites": []}
-        marks["cause"] = first["rule"] in case.rules
-        marks["line"] = any(site["line"] in case.lines for site in first["sites"][:1])
+        named = [fault for fault in case.faults if first["rule"] in fault["rules"]]
+        marks["cause"] = bool(named)
+        marks["line"] = any(
+            site["line"] in fault["lines"] for site in first["sites"][:1] for fault in named or case.faults
+        )
+        reported = {each["rule"] for each in found["faulty"]}
+        marks["alone"] = reported <= {rule for fault in case.faults for rule in fault["rules"]}
+        if len(case.faults) > 1:
+            marks["each"] = all(reported.intersection(fault["rules"]) for fault in case.faults)
     watched = runner.run(case.twin, keep=keep and keep / case.name / "healthy")
     found["healthy"] = alarms(watched)
     marks["quiet"] = not found["healthy"]
+    marks["no_fault"] = all(each["level"] != "fault" for each in found["healthy"])
     if compare:
         outputs = [each["output"].splitlines() for each in (watched, runner.run(case.twin, watched=False))]
         marks["unchanged"] = len({tuple(line for line in each if not TIMINGS.search(line)) for each in outputs}) == 1
@@ -93,7 +107,9 @@ def main():
         for case, (marks, found) in zip(cases, pool.map(work, cases), strict=True):
             if missed := [mark for mark, earned in marks.items() if not earned]:
                 print(
-                    f"MISS {','.join(missed)} {case.name} {case.rules[:1]} {case.lines}: {describe(found)}", flush=True
+                    f"MISS {','.join(missed)} {case.name} {[(f['rules'][0], f['lines']) for f in case.faults]}: "
+                    f"{describe(found)}",
+                    flush=True,
                 )
             for group in (case.rules[0] if case.rules else "unusual and healthy", "~all"):
                 for mark, earned in marks.items():

@@ -21,6 +21,8 @@ class Finding:
     evidence: Mapping[str, object] = field(default_factory=dict)
     objective: int | None = None
     """Findings about different objectives do not explain each other."""
+    independent: bool = False
+    """It would be a fault whatever else is wrong, so no other cause explains it."""
     rule: str = ""
     symptoms: tuple[str, ...] = ()
 

@@ -3,7 +3,6 @@
 import importlib
 import os
 import sys
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -11,11 +10,10 @@ from typing import Protocol
 
 from wrapt import register_post_import_hook
 
-from nndoctor.evidence.records import Site
 from nndoctor.recording.evaluations import EvaluationLog
+from nndoctor.recording.footprint import failing_sites
 from nndoctor.recording.patches import Patches
 from nndoctor.recording.recorder import Recorder
-from nndoctor.recording.sites import is_users, to_sites
 
 ADAPTERS = {
     "torch": "nndoctor.adapters.torch.watcher",
@@ -36,7 +34,7 @@ class Session:
         self.recorder = Recorder(folder, budget, on_flush)
         self._patches = Patches(self.recorder)
         self._evaluations = EvaluationLog(self.recorder)
-        self._last_words: list[Callable[[], None]] = [self._evaluations.flush]
+        self._last_words: list[Callable[[], None]] = [self._evaluations.close]
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.abandon)
 
@@ -62,14 +60,16 @@ class Session:
             self._last_words.append(finish)
 
     def close(self, error: BaseException | None = None) -> None:
+        self.recorder.failure = error
         for finish in reversed(self._last_words):
             self.recorder.attempt("last records", finish)
         self._last_words.clear()
+        self.recorder.failure = None
         self._patches.undo()
         workers = sys.modules.get("multiprocessing")
         self.recorder.close(
             type(error).__name__ if error else None,
-            _failing_site(error) if error else None,
+            next(iter(failing_sites(error)), None) if error else None,
             even_untrained=not (workers and workers.parent_process()),
         )
 
@@ -77,8 +77,3 @@ class Session:
         """A forked child shares our file, and must not write its parent's records a second time."""
         self.recorder.abandon()
         self._patches.undo()
-
-
-def _failing_site(error: BaseException) -> Site | None:
-    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    return next(iter(to_sites([place for place in places if is_users(place[0])][-1:])), None)

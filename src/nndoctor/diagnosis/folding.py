@@ -10,22 +10,39 @@ from nndoctor.rules.rule import all_rules
 def fold(findings: Sequence[Finding], silenced: Sequence[Finding] = ()) -> list[Finding]:
     """A silenced cause takes its symptoms with it."""
     everything = sorted([*findings, *silenced], key=_rank)
-    roots = [each for each in everything if not any(_explains(cause, each) for cause in everything)]
+    under = {id(each): _consequences(each, everything) for each in everything}
+    # In a circle of findings that explain each other, the best ranked is the root.
+    roots = [
+        each
+        for at, each in enumerate(everything)
+        if all(
+            each not in under[id(other)] or (other in under[id(each)] and at < position)
+            for position, other in enumerate(everything)
+        )
+    ]
     folded: dict[object, Finding] = {}
     for root in roots:
         if root in silenced:
             continue
-        under = [each for each in everything if _explains(root, each) and each.level != "note"]
-        level = min((each.level for each in (root, *under)), key=LEVELS.index)
-        symptoms = tuple(dict.fromkeys(each.rule for each in under))
+        heard = [each for each in under[id(root)] if each.level != "note"]
+        level = min((each.level for each in (root, *heard)), key=LEVELS.index)
+        symptoms = tuple(dict.fromkeys(each.rule for each in heard if each.rule != root.rule))
         # Folds, ranks and repeated steps show one mistake many times.
         folded.setdefault((root.rule, root.sites[:1]), replace(root, level=level, symptoms=symptoms))
     return sorted(folded.values(), key=_rank)
 
 
+def _consequences(cause: Finding, findings: Sequence[Finding]) -> list[Finding]:
+    """What it explains, and what those explain in turn."""
+    found = [cause]
+    for reached in found:
+        found.extend(each for each in findings if _explains(reached, each) and each not in found)
+    return found[1:]
+
+
 def _explains(cause: Finding, effect: Finding) -> bool:
     rules = all_rules()
-    if cause.rule == effect.rule or effect.rule not in rules[cause.rule].explains:
+    if effect.independent or cause.rule == effect.rule or effect.rule not in rules[cause.rule].explains:
         return False
     if cause.level == "note" and effect.level != "note":
         return False

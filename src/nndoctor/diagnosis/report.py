@@ -11,7 +11,7 @@ from nndoctor.diagnosis.engine import State, Verdict, judge
 from nndoctor.diagnosis.folding import fold
 from nndoctor.errors import NndoctorError
 from nndoctor.evidence.reader import RunReader
-from nndoctor.evidence.records import Attached, End, Exit, Gap
+from nndoctor.evidence.records import Attached, End, Exit, Gap, OutOfMemory
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
 from nndoctor.rules.rule import Rule, all_rules
@@ -61,7 +61,7 @@ def diagnose(reader: RunReader, ignored: Collection[str] = ()) -> Report:
     everything = Run((record for records in reader.records.values() for record in records), finished=False)
     ended = next(iter(everything.all(Exit)), None)
     processes = [Run(records, finished=ended is not None) for records in reader.records.values()]
-    runs = [each for each in processes if each.steps]
+    runs = [each for each in processes if each.steps or each.all(OutOfMemory)]
     verdicts = [judge(rule, runs, ignored) for rule in all_rules().values()]
     ends = everything.all(End)
     return Report(

@@ -16,7 +16,9 @@ from nndoctor.evidence.records import (
     Optimizer,
     Parameter,
     Record,
+    Source,
 )
+from nndoctor.evidence.source import Program
 from nndoctor.evidence.training import Training
 
 R = TypeVar("R", bound=Record)
@@ -43,6 +45,15 @@ class Run:
             ],
             default=0,
         )
+
+    @cached_property
+    def completed(self) -> bool:
+        """The program came to its end by itself, so what has not happened was never going to."""
+        return any(end.error is None for end in self.all(End))
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.all(Source))
 
     @cached_property
     def evaluations(self) -> int:

@@ -4,12 +4,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from nndoctor.evidence.curve import Curve
-from nndoctor.evidence.records import Evaluation, Fit, LoopEvent, Losses, LossTerm, Objective, Reach, Record, Site
+from nndoctor.evidence.dynamics import Dynamics
+from nndoctor.evidence.records import (
+    Batches,
+    Evaluation,
+    Fit,
+    Inputs,
+    Layers,
+    LoopEvent,
+    Losses,
+    LossTerm,
+    Objective,
+    Optimizer,
+    Reach,
+    Record,
+    Site,
+    Weights,
+)
 
 if TYPE_CHECKING:
     from nndoctor.evidence.run import Run
@@ -71,6 +88,44 @@ class Training:
         """Where the loss is computed, then where training is driven."""
         return (*(self.terms[0][0].sites[:1] if self.terms else ()), *self.objective.sites)
 
+    @property
+    def fed_at(self) -> tuple[Site, ...]:
+        """Where the model is handed its data, then where the loss is."""
+        fed = [site for each in self.all(Inputs)[:1] for site in each.sites[:1]]
+        return tuple(dict.fromkeys((*fed, *self.sites)))
+
+    @cached_property
+    def dynamics(self) -> Dynamics:
+        return Dynamics(self.all(Weights))
+
+    @cached_property
+    def layers(self) -> list[Layers]:
+        return [each for each in self.all(Layers) if each.layers]
+
+    @cached_property
+    def batches(self) -> Batches | None:
+        return next(reversed(self.all(Batches)), None)
+
+    @cached_property
+    def optimizer(self) -> Optimizer | None:
+        """The latest that owned some of its weights while it was trained."""
+        own = [each for each in self._run.optimizers.values() if not self.reached.isdisjoint(each.parameters)]
+        return next((each for each in reversed(own) if each.step <= self.last_step), None)
+
+    @cached_property
+    def evaluations(self) -> list[list[Evaluation]]:
+        """Those made from each line, in the order of their steps."""
+        by_line = defaultdict(list)
+        for each in self.all(Evaluation):
+            by_line[each.sites].append(each)
+        return list(by_line.values())
+
+    @cached_property
+    def held_out_accuracy(self) -> float | None:
+        """The lowest of the accuracies that the program took at the end."""
+        late = [each[-1] for each in self.evaluations if each[-1].step >= self.last_step - 0.2 * self.steps]
+        return min((each.accuracy for each in late if each.accuracy is not None), default=None)
+
     @cached_property
     def contested(self) -> bool:
         """Another objective is trained in turns with this one, through some of the same weights."""
@@ -102,6 +157,19 @@ class Training:
         return bool(self.all(LoopEvent)) and not any(self.objective.step <= step < self.last_step for step in updates)
 
     @cached_property
+    def drives_updates(self) -> bool:
+        """Its gradients are read by an update before they are cleared, unlike those of an attack on the inputs."""
+        followers = [
+            then.kind
+            for window in self._run.windows
+            for event, then in pairwise(
+                each for each in window if each.kind != "backward" or each.objective == self.objective.id
+            )
+            if event.kind == "backward"
+        ]
+        return "update" in followers or not self.all(LoopEvent)
+
+    @cached_property
     def supervised(self) -> bool:
         """It compares predictions with fixed targets, so its loss is meant to fall."""
         fixed = any(not term[-1].learned_target and any(each.fit for each in term) for term in self.terms)
@@ -115,14 +183,27 @@ class Training:
     @cached_property
     def improved_since_sampled(self) -> bool:
         """The loss has fallen since the samples behind `outcome`, which therefore understates how the run ended."""
+        then, now = self._since_sampled()
+        return then.mean - now.mean > max(0.1 * abs(then.mean), 2 * now.uncertainty)
+
+    def _since_sampled(self) -> tuple[Curve, Curve]:
         curve, term = self.curve.finite, self.terms[0]
         share = (term[-min(2, len(term))].step - curve.steps[0]) / max(1, curve.steps[-1] - curve.steps[0])
-        then, now = curve.part(share - 0.1, share + 0.1), curve.part(0.9, 1)
-        return then.mean - now.mean > max(0.1 * abs(then.mean), 2 * now.uncertainty)
+        return curve.part(share - 0.1, share + 0.1), curve.part(0.9, 1)
 
     @property
     def skill(self) -> float | None:
         return skill(self.outcome) if self.outcome else None
+
+    @cached_property
+    def final_skill(self) -> float:
+        """`skill`, with credit for how far the loss fell after the samples behind it."""
+        fit = self.outcome
+        if fit is None or not len(self.curve.finite):
+            return 0.0
+        then, now = self._since_sampled()
+        fallen = now.mean / then.mean if self.improved_since_sampled and now.mean > 0 else 1.0
+        return skill(replace(fit, error=fit.error * fallen))
 
 
 def late_fit(term: Sequence[LossTerm]) -> Fit | None:

@@ -73,3 +73,13 @@ def cosine(first: Array, second: Array) -> float:
     first, second = first.ravel().astype(np.float64), second.ravel().astype(np.float64)
     lengths = math.sqrt((first * first).sum() * (second * second).sum())
     return float((first * second).sum() / lengths) if 0 < lengths < math.inf else 0.0
+
+
+def root_mean_square(array: Array) -> float:
+    flat = array.ravel().astype(np.float64)
+    return math.sqrt(flat @ flat / max(1, flat.size))
+
+
+def spread_stride(length: int, size: int = 256) -> int:
+    """For about `size` elements from all over a flattened tensor. Being odd, it does not keep to one column."""
+    return 1 if length <= size else length // size | 1

@@ -1,14 +1,13 @@
 """Locating a NaN or an infinity in the program's data."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
 from nndoctor.evidence.records import NonFiniteData, Site
 from nndoctor.recording.arrays import Array
-from nndoctor.recording.sites import user_frames
+from nndoctor.recording.variables import user_variables
 
 MOST_SCANNED = 1 << 26
 
@@ -38,7 +37,7 @@ def first_bad_value(field: str, values: Array, *, in_batch: bool = True) -> BadV
 def bad_variables(read: Callable[[object], Array | None]) -> list[BadValue]:
     """The user's own variables that hold one, the longest first. `read` converts those that may be data."""
     found = []
-    for name, value in _variables():
+    for name, value in user_variables():
         array = read(value)
         if array is not None and array.ndim and array.size <= MOST_SCANNED:
             found.append(first_bad_value(name, array, in_batch=False))
@@ -53,13 +52,3 @@ def in_whole_data(bad: BadValue, read: Callable[[object], Array | None]) -> BadV
 
     variables = bad_variables(lambda value: value if type(value) is np.ndarray else read(value))
     return next(filter(fits, variables), bad) if bad.shape else bad
-
-
-def _variables() -> Iterator[tuple[str, object]]:
-    for frame in islice(user_frames(), 4):
-        for name, value in list(frame.f_locals.items()):
-            if type(value) in (list, tuple, dict) and len(value) <= 16:
-                parts = value.items() if isinstance(value, Mapping) else enumerate(value)
-                yield from ((f"{name}[{key!r}]", part) for key, part in parts)
-            else:
-                yield name, value

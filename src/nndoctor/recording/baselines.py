@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nndoctor.evidence.records import Extremes
+from nndoctor.evidence.records import Extremes, Leak
 from nndoctor.recording.arrays import FEW_VALUES, Array
 
 MOST_ROWS = 768
@@ -18,12 +18,14 @@ class Seen:
         self.targets: Array = np.empty((0, 0))
         self.features: Array | None = None
         self.latest = 0
+        self._stride = 1
 
     def add(self, targets: Array, features: Array | None) -> None:
         targets = targets[: MOST_ROWS // 4]
         self.latest = len(targets)
         if features is not None:
-            features = features[: self.latest, :: -(-features.shape[1] // MOST_COLUMNS)]
+            self._stride = -(-features.shape[1] // MOST_COLUMNS)
+            features = features[: self.latest, :: self._stride]
             features = features if np.isfinite(features).all() else None
         if targets.shape[1] != self.targets.shape[1]:
             self.targets, self.features = targets, features
@@ -63,6 +65,23 @@ class Seen:
             largest=float(targets[farthest]),
             median=float(median[farthest[1]]),
         )
+
+    def leak(self) -> Leak | None:
+        if self.features is None or self.features.shape[1] < 3 or len(self.features) < 32:
+            return None
+        one_hot = self.targets.shape[1] > 1 and (np.count_nonzero(self.targets, axis=1) == 1).all()
+        if self.targets.shape[1] > 1 and not one_hot:
+            return None
+        target = self.targets.argmax(1) if one_hot else self.targets[:, 0]
+        # A full batch repeats its rows, and a class with a handful of them can match a column by chance.
+        distinct = np.unique(self.features.sum(1), return_index=True)[1]
+        target, features = target[distinct], self.features[distinct].astype(np.float64)
+        if len(target) < 32 or np.count_nonzero(target != np.median(target)) < 8:
+            return None
+        products = (target - target.mean()) @ (features - features.mean(0)) / len(target)
+        strengths = np.nan_to_num(np.abs(products / target.std() / features.std(0)), posinf=0)
+        *_, second, best = strengths.argsort()
+        return Leak(int(best) * self._stride, float(strengths[best]), float(strengths[second]))
 
     def class_order(self) -> float | None:
         """About 1 where the numbers are mere names, and well above where they are ranks or counts."""

@@ -92,10 +92,14 @@ def _computed(stages: Sequence[Stage], at: int) -> tuple[Activation, int] | None
             for name, expected in zip(NORMALISING, (np.exp(logs), logs), strict=True):
                 if _close(output, expected):
                     return Activation(name, (), *RANGES[name], axis, scores.shape[axis]), start
-        for name, function in _ELEMENTWISE.items():
-            if _close(output, function(scores)):
-                return Activation(name, (), *RANGES[name]), start
+        if computed := elementwise_activation(scores, output):
+            return Activation(computed, (), *RANGES[computed]), start
     return _clamp(stages[at - 1].values, output, at)
+
+
+@np.errstate(all="ignore")
+def elementwise_activation(scores: Array, output: Array) -> str | None:
+    return next((name for name, function in _ELEMENTWISE.items() if _close(output, function(scores))), None)
 
 
 def _clamp(scores: Array | None, output: Array, at: int) -> tuple[Activation, int] | None:

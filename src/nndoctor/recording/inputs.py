@@ -20,6 +20,8 @@ class Entry:
     shape: Sequence[int]
     tokens: bool
     normalised_after: bool = False
+    channel_axis: int | None = None
+    """Of a convolution's input."""
 
 
 def leading_rows(shape: Sequence[int]) -> int:
@@ -30,6 +32,7 @@ def leading_rows(shape: Sequence[int]) -> int:
 def measure_inputs(objective: int, index: int, step: int, entry: Entry) -> Inputs:
     values = np.atleast_2d(entry.values)
     values = values[: max(2, MOST_ELEMENTS // 2 // max(1, values[0].size))]
+    rows = values.reshape(len(values), -1)[:64, :: 1 + values[0].size // 1024]
     # Tables and sequences have their features last. An image's pixels share one scale, and many are background.
     tabular = values.ndim <= 3
     columns = values.reshape(-1, values.shape[-1]) if tabular else values[values != 0].reshape(-1, 1)[:MOST_ELEMENTS]
@@ -47,4 +50,31 @@ def measure_inputs(objective: int, index: int, step: int, entry: Entry) -> Input
         largest_scale=float(scales.max()),
         median_scale=float(np.median(scales)),
         normalised_after=entry.normalised_after,
+        variation=float(np.quantile(rows.std(0), 0.9, method="higher")) if len(rows) >= 4 else None,
+        blank=float((rows == rows[:, :1]).all(1).mean()) if rows.shape[1] > 1 else 0.0,
+        roughness=_roughness(values, entry.channel_axis) if index == 0 and entry.channel_axis else None,
     )
+
+
+def _roughness(images: Array, channel_axis: int) -> float | None:
+    """Tries the layouts that a reshape could have been made from: channels at the other end, or height and width."""
+    if images.ndim not in (3, 4) or (images.ndim == 3 and channel_axis != 1):
+        return None
+    images = images[: max(2, MOST_ELEMENTS // 4 // images[0].size)]
+    first = np.moveaxis(images, channel_axis, 1)
+    count, channels, *sides = first.shape
+    others = []
+    if channels > 1 and channel_axis == 1:
+        others.append(np.moveaxis(images.reshape(count, *sides, channels), -1, 1))
+    elif channels > 1:
+        others.append(images.reshape(first.shape))
+    if len(set(sides)) > 1:
+        others.append(np.ascontiguousarray(first).reshape(count, channels, *sides[::-1]))
+    if not others or min(sides) < 4:
+        return None
+
+    def rough(candidate: Array) -> float:
+        return max(float(np.square(np.diff(candidate, axis=axis)).mean()) for axis in range(2, candidate.ndim))
+
+    smoothest = min(map(rough, others))
+    return rough(first) / smoothest if smoothest > 0 else None

@@ -1,6 +1,7 @@
 """One process's recorder: it counts steps, keeps our time, contains our errors and writes records."""
 
 import itertools
+import linecache
 import os
 import threading
 from collections.abc import Callable, Hashable
@@ -9,10 +10,12 @@ from pathlib import Path
 from time import perf_counter
 from typing import ParamSpec, TypeVar
 
-from nndoctor.evidence.records import End, Gap, Objective, Record, Site
+from nndoctor.evidence.records import End, Gap, Objective, Record, Site, Source
 from nndoctor.evidence.writer import RunWriter
 from nndoctor.recording.curves import CurveLog
+from nndoctor.recording.memory import MemoryMeter
 from nndoctor.recording.sampler import Sampler
+from nndoctor.recording.sites import cited_files
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,6 +23,7 @@ T = TypeVar("T")
 STRICT = "NNDOCTOR_STRICT"
 # Meta-learning and searches make models without end. Later ones share one unsampled objective.
 MOST_OBJECTIVES = 64
+MOST_SOURCE_LINES = 20_000
 
 
 class Recorder:
@@ -32,8 +36,11 @@ class Recorder:
         self.on_mute: list[Callable[[], None]] = []
         self.sampler = Sampler(budget)
         self.curves = CurveLog(self.emit)
+        self.memory = MemoryMeter()
         self.new_id = itertools.count(1).__next__
         self.own_seconds = 0.0
+        self.failure: BaseException | None = None
+        """What the program ended with."""
         self._folder = folder
         self._on_flush = on_flush
         self._writer: RunWriter | None = None
@@ -45,6 +52,7 @@ class Recorder:
         self._thread = threading.current_thread()
         self._objectives: dict[Hashable, int] = {}
         self._first_step_sites: set[tuple[Site, ...]] = set()
+        self._sources: dict[str, int] = {}
         self._latest_step: dict[int, int] = {}
 
     def attempt(self, measurement: str, action: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T | None:
@@ -132,11 +140,23 @@ class Recorder:
 
     def end_pass(self) -> None:
         sampled = self.sampler.due
+        if sampled:
+            self.attempt("source lines", self._write_sources)
+            if memory := self.attempt("memory", self.memory.measure, self.step):
+                self.emit(memory)
         self.sampler.advance(self.own_seconds, lambda: self.objectives_in_turn)
         if self.curves.flush_if(sampled) and self._on_flush:
             self.attempt("live alerts", self._on_flush)
 
+    def _write_sources(self) -> None:
+        for file in [each for each in list(cited_files) if each not in self._sources]:
+            lines = linecache.getlines(file)
+            self._sources[file] = len(lines)
+            if lines and sum(self._sources.values()) <= MOST_SOURCE_LINES:
+                self.emit(Source(file, "".join(lines)))
+
     def close(self, error: str | None = None, error_site: Site | None = None, *, even_untrained: bool) -> None:
+        self.attempt("source lines", self._write_sources)
         self.curves.flush()
         if not self._closed and (self.step or (even_untrained and self._held)):
             self._held.append(End(self.step, self.own_seconds, error, error_site))

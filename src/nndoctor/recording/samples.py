@@ -1,11 +1,14 @@
 """Writing a full sample of one pass."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
-from nndoctor.evidence.records import Movement, Reach, Site
+from nndoctor.evidence.records import Layer, Movement, Reach, Site
+from nndoctor.recording.arrays import Array
 from nndoctor.recording.inputs import MOST_ENTRIES, Entry, measure_inputs
+from nndoctor.recording.layers import LayerMeter, LayerOutput
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.terms import Comparison, TermMeter
+from nndoctor.recording.weights import WeightMeter
 
 MOST_TERMS = 8
 
@@ -14,6 +17,8 @@ class SampleLog:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._terms = TermMeter()
+        self._layers = LayerMeter()
+        self._matrices = WeightMeter()
         self._reach: dict[int, tuple[int, ...]] = {}
         self._first_values: dict[int, Hashable] = {}
         self._moved: set[int] = set()
@@ -26,6 +31,13 @@ class SampleLog:
         for index, comparison in enumerate(comparisons[:MOST_TERMS]):
             if comparison.prediction.size and comparison.target.size:
                 self._recorder.emit(self._terms.measure(objective, index, step, comparison, inputs))
+
+    def layers(self, objective: int, outputs: Sequence[LayerOutput]) -> tuple[Layer, ...]:
+        return tuple(self._layers.measure((objective, at), each) for at, each in enumerate(outputs) if each.values.size)
+
+    def matrices(self, objective: int, step: int, samples: Mapping[int, Array], gradients: Mapping[int, float]) -> None:
+        if samples:
+            self._recorder.emit(self._matrices.measure(objective, step, samples, gradients))
 
     def reach(self, objective: int, parameters: Iterable[int], frozen_at: Site | None = None) -> None:
         reached = tuple(sorted(parameters))

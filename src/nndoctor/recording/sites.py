@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from types import CodeType, FrameType
+from typing import Any
 
 from nndoctor.evidence.records import Site
 from nndoctor.recording.weak_table import WeakTable
@@ -21,6 +22,8 @@ OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
 _STANDARD = f"{Path(os.__file__).parent}{os.sep}"
 _LIBRARIES = ("nndoctor", "torch", "keras", "tensorflow", "jax")
 _FRAMEWORKS = frozenset({*_LIBRARIES, *sys.stdlib_module_names})
+cited_files: dict[str, None] = {}
+"""Those that any `Site` has named."""
 _CELLS = ("<stdin>", "<ipython-input", "<python-input")
 
 
@@ -63,7 +66,12 @@ def user_places(limit: int) -> tuple[Place, ...]:
 
 
 def to_sites(places: Iterable[Place]) -> tuple[Site, ...]:
-    return tuple(Site(file, line, linecache.getline(file, line).rstrip()) for file, line in dict.fromkeys(places))
+    return tuple(_site(*place) for place in dict.fromkeys(places))
+
+
+def _site(file: str, line: int) -> Site:
+    cited_files[file] = None
+    return Site(file, line, linecache.getline(file, line).rstrip())
 
 
 def user_site() -> Site | None:
@@ -102,6 +110,9 @@ class Births:
             if frame.f_code not in own_initialisers:
                 self._places[made] = (frame.f_code.co_filename, frame.f_lineno)
                 return
+
+    def living(self) -> list[Any]:
+        return [made for made, _ in self._places.items()]
 
     def place(self, made: object) -> Place | None:
         return self._places.get(made)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nndoctor.evidence.records import Activation, Encoding, Expects, Fit, LossKind, LossTerm, Site
+from nndoctor.evidence.records import Activation, Answers, Encoding, Expects, Fit, LossKind, LossTerm, Site
 from nndoctor.recording import fits
+from nndoctor.recording.answers import count_answers
 from nndoctor.recording.arrays import Array, corner, summarise, sums_to_one
 from nndoctor.recording.baselines import MOST_COLUMNS, Seen
 from nndoctor.recording.head import Stage, read_head
@@ -16,6 +17,7 @@ from nndoctor.recording.padding import measure_padding
 OVER_CLASSES = ("categorical", "divergence")
 # Samples taken before a linear baseline is worth its cost: a young model always fits poorly.
 SETTLING_SAMPLES = 12
+LEAK_SAMPLES = (3, 10)
 
 
 @dataclass
@@ -57,7 +59,7 @@ class TermMeter:
         if call.ignored is not None:
             counted &= targets[:, 0] != call.ignored
         encoding = _encoding(call, predictions, targets[counted])
-        fit = extremes = order = None
+        fit = extremes = order = answers = leak = None
         scored = _scored_rows(call, len(predictions), len(targets))
         if scored is not None and (kept := counted[scored]).any() and not call.swapped:
             guesses, truths = predictions[kept], targets[scored][kept]
@@ -68,6 +70,9 @@ class TermMeter:
                 extremes = seen.extremes(guesses, truths)
             if fit and call.kind in ("squared", "distance"):
                 order = seen.class_order()
+            answers = _answers(call, guesses, truths, encoding)
+            if self._samples[objective, index] in LEAK_SAMPLES:
+                leak = seen.leak()
         used = weights[counted]
         signs = np.unique(np.sign(used))
         return LossTerm(
@@ -99,6 +104,8 @@ class TermMeter:
             padding=measure_padding(inputs, targets, counted),
             extremes=extremes,
             class_order=order,
+            answers=answers,
+            leak=leak,
         )
 
 
@@ -156,6 +163,15 @@ def _fit(
         valid = bool(seen.targets.min() >= 0 and seen.targets.max() <= 1)
         return fits.fit_binary(predictions, targets, call.expects, seen, settled) if valid else None
     return fits.fit_values(predictions, targets, 2 if call.kind == "squared" else 1, seen, settled)
+
+
+def _answers(call: Comparison, predictions: Array, targets: Array, encoding: Encoding) -> Answers | None:
+    if call.kind == "binary" and predictions.shape[1] == targets.shape[1] == 1:
+        positive = predictions[:, 0] > (0 if call.expects == "logits" else 0.5)
+        return count_answers((targets[:, 0] > 0.5).astype(int), positive.astype(int))
+    if encoding == "indices":
+        return count_answers(targets[:, 0].astype(int), predictions.argmax(1))
+    return count_answers(targets.argmax(1), predictions.argmax(1)) if encoding == "one-hot" else None
 
 
 def _unreachable(activation: Activation, targets: Array) -> float:

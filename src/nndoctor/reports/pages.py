@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nndoctor.rules.rule import Rule, all_rules
 
-FAMILIES = ("loss", "data", "loop", "numerics", "symptoms")
+FAMILIES = ("loss", "data", "model", "optimization", "loop", "numerics", "symptoms")
 
 
 def in_order() -> list[Rule]:

@@ -26,6 +26,23 @@ POOR_PROGRESS = frozenset(
         "underfitting",
     }
 )
+SIDE_EFFECTS = frozenset(
+    {
+        "class-imbalance",
+        "dead-units",
+        "exploding-gradients",
+        "learning-rate-too-high",
+        "learning-rate-too-low",
+        "no-nonlinearity",
+        "saturated-units",
+        "stopped-too-early",
+        "targets-not-scaled",
+        "too-much-regularization",
+        "vanishing-gradients",
+    }
+)
+"""Causes that are told by a poor result. Another fault may have brought on the result, or the state itself."""
+POOR_TRAINING = POOR_PROGRESS | SIDE_EFFECTS
 NOT_FINITE = frozenset({"loss-not-finite", "non-finite-operation"})
 NO_GRADIENT = frozenset({"weights-never-updated", "graph-cut"})
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rich.filesize import decimal
+
 from nndoctor.evidence.records import Site, Stats
 
 
@@ -30,3 +32,7 @@ def capital(text: str) -> str:
 
 def quoted(operation: str) -> str:
     return operation if " " in operation else f"`{operation}`"
+
+
+def in_bytes(size: float) -> str:
+    return str(decimal(round(size)))

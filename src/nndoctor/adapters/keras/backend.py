@@ -19,6 +19,9 @@ class Backend(Protocol):
     def weights(self, model: Any, state: Any) -> list[Tensor]:
         """The values of `variables(model)`. `state` is what `train_function` takes and gives, if anything."""
 
+    def optimizer_state(self, model: Any, state: Any) -> list[Tensor]:
+        """The values of `model.optimizer.variables`."""
+
     def is_ready(self, tensor: Tensor) -> bool:
         """Whether reading it would not wait for a step that is still running."""
 

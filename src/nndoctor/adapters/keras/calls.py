@@ -12,7 +12,9 @@ import numpy as np
 
 from nndoctor.adapters.keras.backend import Tensor, variables
 from nndoctor.evidence.records import Site
-from nndoctor.recording.arrays import Array
+from nndoctor.recording.answers import as_classes
+from nndoctor.recording.arrays import Array, spread_stride
+from nndoctor.recording.feeds import MOST_ROWS_PER_BATCH, Rows, few_columns
 from nndoctor.recording.sites import Births, Place, is_users, last_line, to_sites, user_places
 
 # This outlives a session: a forked child starts a new one with its parent's models.
@@ -56,11 +58,42 @@ def _is_container(layer: Any) -> bool:
 
 def to_array(tensor: Tensor) -> Array:
     array = np.array(keras.ops.convert_to_numpy(tensor))
-    return array if array.dtype.kind in "biuUSO" or array.dtype == np.float64 else array.astype(np.float32)
+    return array if array.dtype.kind in "biuUSO" or array.dtype == np.float64 else array.astype(np.float32, copy=False)
 
 
 def tensors_in(value: object) -> list[Tensor]:
     return [each for each in keras.tree.flatten(value) if hasattr(each, "shape") and hasattr(each, "dtype")]
+
+
+def spread_sample(tensor: Tensor, size: int = 256) -> Array:
+    """In NumPy, because a backend would compile the slicing for each shape."""
+    flat = np.ravel(keras.ops.convert_to_numpy(tensor))
+    return flat[:: spread_stride(len(flat), size)].astype(np.float32)
+
+
+def _dense_numbers(value: object) -> Array | None:
+    """The first part of a batch that is one, with the features before any bare vector."""
+    parts = [each for each in tensors_in(value) if isinstance(each, np.ndarray) or keras.ops.is_tensor(each)]
+    dense = [each for each in parts if not any(word in type(each).__name__ for word in ("Sparse", "Ragged", "BCOO"))]
+    tensor = min(dense, key=lambda each: len(each.shape) < 2, default=None)
+    array = tensor if tensor is None or isinstance(tensor, np.ndarray) else keras.ops.convert_to_numpy(tensor)
+    return array if array is not None and np.ndim(array) and array.size and array.dtype.kind in "biuf" else None
+
+
+def read_rows(inputs: object) -> Rows | None:
+    array = _dense_numbers(inputs)
+    return None if array is None else Rows(array[few_columns(array.shape)].astype(np.float32), array.shape)
+
+
+def read_labels(targets: object) -> Array | None:
+    array = _dense_numbers(targets) if len(tensors_in(targets)) == 1 else None
+    return None if array is None else as_classes(array[:MOST_ROWS_PER_BATCH])
+
+
+def activation_name(layer: Any) -> str | None:
+    function = getattr(layer, "activation", None)
+    name = getattr(function, "__name__", "") if getattr(function, "__module__", "").startswith("keras.") else None
+    return "exp" if name == "exponential" else name
 
 
 def is_float(tensor: Tensor) -> bool:

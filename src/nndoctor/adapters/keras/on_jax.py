@@ -25,6 +25,10 @@ def weights(model: Any, state: Any) -> list[Tensor]:
     return [variable.value for variable in variables(model)] if state is None else [*state[0], *state[1]]
 
 
+def optimizer_state(model: Any, state: Any) -> list[Tensor]:
+    return [variable.value for variable in model.optimizer.variables] if state is None else list(state[2])
+
+
 def is_ready(tensor: Tensor) -> bool:
     return not isinstance(tensor, jax.Array) or bool(tensor.is_ready())
 
@@ -46,7 +50,8 @@ def compile(function: Callable[..., Any], model: Any) -> Callable[..., Any]:
             traced = jax.jit(function).trace(*args)
             if traced.jaxpr.effects:
                 raise UnsafeError("an extra pass of the model would repeat its callbacks")
-            programs.append(traced.lower().compile())
+            # The pass runs a few dozen times, so compiling it quickly matters more than its speed.
+            programs.append(traced.lower().compile({"xla_backend_optimization_level": 0}))
         return programs[0](*args)
 
     return run

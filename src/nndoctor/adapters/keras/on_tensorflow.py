@@ -32,6 +32,10 @@ def weights(model: Any, state: Any) -> list[Tensor]:
     return [variable.value.value() for variable in variables(model)]
 
 
+def optimizer_state(model: Any, state: Any) -> list[Tensor]:
+    return [variable.value for variable in model.optimizer.variables]
+
+
 def is_ready(tensor: Tensor) -> bool:
     return True
 

@@ -1,4 +1,4 @@
-"""Looking at both ends of a model on one batch: where data meets the first weights, and how the output is made."""
+"""Looking into a model on one batch: where data meets the first weights, its layers, and how the output is made."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -9,15 +9,16 @@ import keras
 import numpy as np
 from keras.src.backend.common.masking import get_keras_mask
 
-from nndoctor.adapters.keras.backend import Backend, Tensor
-from nndoctor.adapters.keras.calls import Call, births, is_float, stateless_pass, tensors_in, to_array
+from nndoctor.adapters.keras.backend import Backend, Tensor, variables
+from nndoctor.adapters.keras.calls import Call, activation_name, births, is_float, stateless_pass, tensors_in, to_array
+from nndoctor.adapters.keras.layers import NORMALISATIONS, channel_axis, cut, find_layers
 from nndoctor.recording.arrays import Array, corner
-from nndoctor.recording.head import NORMALISING, RANGES, Stage
+from nndoctor.recording.head import NORMALISING, RANGES, Stage, elementwise_activation
 from nndoctor.recording.inputs import MOST_ENTRIES, Entry, leading_rows
+from nndoctor.recording.layers import LayerOutput
 from nndoctor.recording.sites import to_sites
 
 LONGEST_HEAD = 8
-_NORMALISATIONS = ("BatchNormalization", "LayerNormalization", "GroupNormalization", "RMSNormalization")
 
 
 @dataclass
@@ -35,12 +36,14 @@ class Observation:
     entries: list[Entry]
     outputs: list[Output]
     added_losses: int
+    layers: list[LayerOutput]
 
 
 class Probe:
     """For inputs of one shape. A compiled pass hands back only tensors, so tracing leaves a plan to read them by."""
 
-    def __init__(self, backend: Backend, model: Any) -> None:
+    def __init__(self, backend: Backend, model: Any, identify: Callable[[Any], int | None]) -> None:
+        self._identify = identify
         self._plan: Callable[[list[Array]], Observation]
         self._run = backend.compile(lambda values, inputs: self._trace(model, values, inputs), model)
 
@@ -68,6 +71,20 @@ class Probe:
             blank = Output(np.empty(0), tuple(tensor.shape), None, [], hasattr(tensor, "_keras_logits"))
             outputs.append((blank, part(tensor), None if mask is None else fetch(mask), stages))
 
+        layers = [
+            (
+                each.layer,
+                fetch(cut(each.output)),
+                None if each.inline is None else fetch(cut(each.inline)),
+                next(
+                    (fetch(values[at]) for at, own in enumerate(variables(model)) if own is each.recurrent_matrix), None
+                )
+                if each.recurrent_matrix is not None
+                else None,
+            )
+            for each in find_layers(calls, self._identify)
+        ]
+
         def plan(arrays: list[Array]) -> Observation:
             def read(at: int | None) -> Array | None:
                 return None if at is None else arrays[at]
@@ -87,10 +104,17 @@ class Probe:
                     for blank, at, mask, stages in outputs
                 ],
                 added_losses,
+                [_measured(layer, arrays[at], read(inline), read(matrix)) for layer, at, inline, matrix in layers],
             )
 
         self._plan = plan
         return wanted
+
+
+def _measured(layer: LayerOutput, values: Array, inline: Array | None, matrix: Array | None) -> LayerOutput:
+    if inline is not None and (name := elementwise_activation(values, inline)):
+        return replace(layer, values=inline, activation=name, activation_sites=layer.sites)
+    return replace(layer, values=values, recurrent_matrix=matrix)
 
 
 def _entries(calls: Sequence[Call]) -> Iterator[tuple[Entry, Tensor]]:
@@ -106,10 +130,11 @@ def _entries(calls: Sequence[Call]) -> Iterator[tuple[Entry, Tensor]]:
             data = call.inputs[0]
             looks_up = hasattr(call.layer, "embeddings") or (call.is_container and not is_float(data))
             normalised = any(
-                type(later.layer).__name__ in _NORMALISATIONS and later.inputs[0] is call.outputs[0] for later in calls
+                type(later.layer).__name__ in NORMALISATIONS and later.inputs[0] is call.outputs[0] for later in calls
             )
             sites = to_sites(filter(None, [births.place(call.layer)]))
-            yield Entry(type(call.layer).__name__, sites, np.empty(0), tuple(data.shape), looks_up, normalised), data
+            name, axis = type(call.layer).__name__, None if call.is_container else channel_axis(call.layer)
+            yield Entry(name, sites, np.empty(0), tuple(data.shape), looks_up, normalised, axis), data
         any_weights = any_weights or call.weighted
         for each in call.outputs:
             modelled.setdefault(id(each), any_weights if call.is_container else call.weighted or any(through))
@@ -134,15 +159,9 @@ def _stages(tensor: Tensor, calls: Sequence[Call]) -> list[tuple[Stage, Tensor |
     return [(Stage(None, stages[0][0].sites if stages else ()), None), *stages]
 
 
-def _activation_name(layer: Any) -> str | None:
-    function = getattr(layer, "activation", None)
-    name = getattr(function, "__name__", "") if getattr(function, "__module__", "").startswith("keras.") else None
-    return "exp" if name == "exponential" else name
-
-
 def _activation_stage(call: Call, tensor: Tensor) -> Stage:
     layer = getattr(call.layer, "layer", call.layer)
-    name = None if call.is_container else _activation_name(layer)
+    name = None if call.is_container else activation_name(layer)
     if name in NORMALISING:
         return Stage(None, call.sites, name, len(tensor.shape) - 1, tensor.shape[-1])
     return Stage(None, call.sites, name if name in RANGES else None, rearranges=name == "linear")

@@ -10,79 +10,48 @@ from typing import Any
 import keras
 import numpy as np
 
-from nndoctor.adapters.keras.backend import Backend, Tensor, UnsafeError, variables
-from nndoctor.adapters.keras.calls import births, tensors_in, to_array
+from nndoctor.adapters.keras import optimizers
+from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
+from nndoctor.adapters.keras.calls import tensors_in, to_array
 from nndoctor.adapters.keras.cuts import UNNAMED, Nudged, find_cut, find_detached_terms
 from nndoctor.adapters.keras.losses import LossReader
 from nndoctor.adapters.keras.probe import Probe
-from nndoctor.evidence.records import Cut, DetachedTerm, Graph, Optimizer, Parameter, Site
+from nndoctor.adapters.keras.shared import Shared
+from nndoctor.evidence.records import Cut, DetachedTerm, Graph, Layers, ModalLayer, Site
 from nndoctor.recording.inputs import leading_rows
-from nndoctor.recording.recorder import Recorder
-from nndoctor.recording.samples import SampleLog
+from nndoctor.recording.layers import LayerOutput
 from nndoctor.recording.sites import is_users, to_sites, user_places
 from nndoctor.recording.undisturbed import undisturbed
-from nndoctor.recording.weak_table import WeakTable
 
 MOST_ROWS = 128
 # Each new shape of batch costs a compilation.
 MOST_SHAPES = 3
 STEPS_BEFORE_STILL = 2
-
-
-class Weights:
-    """The ids and movement of all models' variables. Models can share layers."""
-
-    def __init__(self, recorder: Recorder, samples: SampleLog) -> None:
-        self._recorder = recorder
-        self._samples = samples
-        self._ids: WeakTable[int] = WeakTable()
-
-    def trainable(self, model: Any) -> list[int]:
-        if any(variable not in self._ids for variable in model.trainable_variables):
-            for layer in model._flatten_layers():
-                for variable in layer._trainable_variables:
-                    if variable not in self._ids:
-                        known = self._ids[variable] = self._recorder.new_id()
-                        self._recorder.emit(Parameter(known, variable.path, tuple(variable.shape), births.site(layer)))
-        return self.of(model.trainable_variables)
-
-    def of(self, some: Sequence[Any]) -> list[int]:
-        return [self._ids.get(variable) or 0 for variable in some]
-
-    def is_still(self, variable: Any) -> bool:
-        return not self._samples.has_moved(self._ids.get(variable) or 0)
-
-    def compare(self, model: Any, step: int, values: Sequence[Tensor]) -> None:
-        by_id = dict(zip(self.trainable(model), values, strict=False))
-        self._samples.weights(step, by_id, lambda each: hash(to_array(by_id[each]).tobytes()))
+SAMPLES_WITH_GRADIENTS = 3
 
 
 class Sampling:
     """For one model, as compiled once."""
 
-    def __init__(
-        self,
-        recorder: Recorder,
-        backend: Backend,
-        samples: SampleLog,
-        weights: Weights,
-        model: Any,
-        sites: tuple[Site, ...],
-    ) -> None:
-        self._recorder = recorder
-        self._backend = backend
-        self._samples = samples
-        self._weights = weights
+    def __init__(self, shared: Shared, model: Any) -> None:
+        self._recorder = recorder = shared.recorder
+        self._backend = shared.backend
+        self._samples = shared.samples
+        self._weights = shared.weights
+        self._modes = shared.modes
         self._model = model
-        self._losses = LossReader(backend, model, sites)
+        self._losses = LossReader(shared.backend, model, shared.compiled_at.get(model) or ())
         self._probes: dict[object, Probe] = {}
         self._rows = 0
         self._postponed = False
         self._optimizer = recorder.new_id()
         self._owned: list[int] | None = None
-        # Read now, because JAX empties the variable during `fit`. A schedule has no single rate.
-        rate = getattr(model.optimizer, "_learning_rate", None)
-        self._rate = float(to_array(rate.value)) if isinstance(rate, keras.Variable) else None
+        self._rate = optimizers.first_rate(model.optimizer)
+        self._samples_taken = 0
+        self._took_over = any(map(shared.weights.id_of, model.trainable_variables))
+        self._continues = False
+        self._modal: tuple[ModalLayer, ...] = ()
+        self._layers: Sequence[LayerOutput] = ()
         self._cut: set[int] | None = None
 
     def structure(self, objective: int, frozen_at: Site | None) -> None:
@@ -91,11 +60,30 @@ class Sampling:
             self._samples.reach(objective, set(trainable) - (self._cut or set()), None if trainable else frozen_at)
         if trainable != self._owned:
             self._owned = trainable
-            optimizer = self._model.optimizer
-            kind, site = type(optimizer).__name__, births.site(optimizer)
-            self._recorder.emit(
-                Optimizer(self._optimizer, self._recorder.step, kind, site, tuple(trainable), self._rate)
+            record = optimizers.describe(
+                self._model.optimizer, self._optimizer, self._recorder.step, trainable, self._rate
             )
+            self._recorder.emit(replace(record, continues=self._continues))
+
+    def updates(
+        self, objective: int, step: int, before: Sequence[Tensor] | None, after: Sequence[Tensor], state: Any
+    ) -> None:
+        optimizer = optimizers.OptimizerState(self._model.optimizer, self._backend.optimizer_state(self._model, state))
+        if rate := optimizer.record(self._optimizer, step):
+            self._recorder.emit(rate)
+        self._samples_taken += 1
+        if self._samples_taken == 1:
+            fresh = optimizer.updates <= self._model.steps_per_execution
+            self._continues = fresh and self._took_over
+        young = self._samples_taken <= SAMPLES_WITH_GRADIENTS
+        self._weights.measure(self._model, objective, step, before, after, optimizer if young else None)
+
+    def layers(self, objective: int, step: int, *, standard: bool) -> None:
+        outputs, self._layers = self._layers, ()
+        self._modal = self._modes.of(self._model, "training") if self._samples_taken <= 3 else self._modal
+        resting = not standard and bool(self._modal) and not any(each.training for each in self._modal)
+        if outputs or self._modal:
+            self._recorder.emit(Layers(objective, step, self._samples.layers(objective, outputs), self._modal, resting))
 
     def wiring(self, objective: int, step: int, values: Sequence[Tensor], batch: Any, *, streamed: bool) -> None:
         rows = min(MOST_ROWS, *(max(4, 2 * leading_rows(each.shape)) for each in tensors_in(batch)))
@@ -118,6 +106,7 @@ class Sampling:
             comparisons = list(self._losses.comparisons(observation.outputs, targets, weights)) if plain_loss else []
             nudged = Nudged(self._backend, self._model, values, inputs)
             self._look_for_cuts(objective, step, nudged, observation.added_losses)
+        self._layers = observation.layers
         fed_at = to_sites(user_places(1))
         entries = [replace(entry, sites=(*fed_at, *entry.sites)) for entry in observation.entries]
         self._samples.wiring(objective, step, comparisons, entries)
@@ -132,7 +121,7 @@ class Sampling:
         self._rows = self._rows or len(arrays[0])
         if shapes not in self._probes:
             self._probes = self._probes if self._backend.traces else {}
-            self._probes[shapes] = Probe(self._backend, self._model)
+            self._probes[shapes] = Probe(self._backend, self._model, self._weights.id_of)
         return self._probes[shapes]
 
     def _look_for_cuts(self, objective: int, step: int, nudged: Nudged, added_losses: int) -> None:

@@ -1,39 +1,22 @@
 """Standing in for one model's `train_function`: each batch and each loss passes through here."""
 
 import math
+import weakref
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import keras
 
-from nndoctor.adapters.keras.backend import Backend, Tensor, UnsafeError, variables
-from nndoctor.adapters.keras.calls import births, tensors_in
-from nndoctor.adapters.keras.sampling import Sampling, Weights
+from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
+from nndoctor.adapters.keras.calls import births, read_labels, read_rows, tensors_in
+from nndoctor.adapters.keras.sampling import Sampling
+from nndoctor.adapters.keras.shared import Shared
 from nndoctor.adapters.keras.step_losses import StepLoss, StepLosses
-from nndoctor.evidence.records import Site
-from nndoctor.recording.evaluations import EvaluationLog
 from nndoctor.recording.patches import RAISED, hide_own_frames
-from nndoctor.recording.recorder import Recorder
-from nndoctor.recording.samples import SampleLog
 from nndoctor.recording.sites import to_sites, user_places
-from nndoctor.recording.weak_table import WeakTable
 
 # A sample uses a copy of the weights from before its step. A larger model is sampled with those from after.
 MOST_COPIED_WEIGHTS = 8 << 20
-
-
-@dataclass
-class Shared:
-    recorder: Recorder
-    backend: Backend
-    samples: SampleLog
-    weights: Weights
-    evaluations: EvaluationLog
-    compiled_at: WeakTable[tuple[Site, ...]]
-    frozen_at: WeakTable[Site]
-    arrays: tuple[Any, ...] | None = None
-    """What the running `fit` was given, unless it reads a stream."""
 
 
 class WatchedTrainFunction:
@@ -44,9 +27,7 @@ class WatchedTrainFunction:
         self._model = model
         self._id = shared.recorder.new_id()
         self._standard = type(model).train_step is keras.Model.train_step and "train_step" not in vars(model)
-        self._sampling = Sampling(
-            shared.recorder, shared.backend, shared.samples, shared.weights, model, shared.compiled_at.get(model) or ()
-        )
+        self._sampling = Sampling(shared, model)
         self._losses = StepLosses(shared.recorder, shared.backend)
         self._started = False
 
@@ -59,6 +40,7 @@ class WatchedTrainFunction:
                 if recorder.sampler.due:
                     self._shared.backend.wait(args[0])
                 begun = recorder.attempt("training steps", self._before, args)
+            self._shared.modes.phase = "training"
             result = self.function(*args)
             if begun and begun[0]:
                 self._shared.backend.wait(result)
@@ -67,6 +49,7 @@ class WatchedTrainFunction:
             begun = begun if isinstance(error, Exception) and not isinstance(error, StopIteration) else None
             raise
         finally:
+            self._shared.modes.phase = None
             if begun:
                 recorder.attempt("training steps", self._after, *begun, batch, result)
         return result
@@ -97,10 +80,24 @@ class WatchedTrainFunction:
             loss = StepLoss(objective, recorder.step, logs["loss"], self.metrics_were_reset, batch)
             self._losses.add(loss, self._shared.arrays)
             self.metrics_were_reset = not self._standard
+        if result is RAISED:
+            rows = next((len(each) for each in tensors_in(batch) if len(each.shape)), None)
+            self._shared.failed_step = weakref.ref(self._model), rows
+        if (
+            batch is not None
+            and self._model.steps_per_execution == 1
+            and self._shared.evaluations.feeds.wanted(objective)
+        ):
+            recorder.attempt("batches", self._note_batch, objective, batch)
         if sampled:
             step = min(first, recorder.step)
             recorder.attempt("model structure", self._sample, objective, step, before, batch, state, result is RAISED)
         recorder.end_pass()
+
+    def _note_batch(self, objective: int, batch: Any) -> None:
+        inputs, targets, _ = keras.utils.unpack_x_y_sample_weight(batch)
+        if rows := read_rows(inputs):
+            self._shared.evaluations.feeds.add(objective, rows, read_labels(targets), read_rows)
 
     def _sample(
         self, objective: int, step: int, before: list[Tensor] | None, batch: Any, state: Any, failed: bool
@@ -109,6 +106,7 @@ class WatchedTrainFunction:
         shared, model = self._shared, self._model
         if not self._standard:
             shared.recorder.turn_off("loss wiring", "the model has a train_step of its own")
+            shared.recorder.attempt("layers", self._sampling.layers, objective, step, standard=False)
             return
         after = None if failed else shared.backend.weights(model, state)
         before = before if before is not None and len(before) == len(variables(model)) else None
@@ -119,6 +117,9 @@ class WatchedTrainFunction:
         batch = self._from_arrays(step) if batch is None else batch
         if values is not None and batch is not None:
             shared.recorder.attempt("loss wiring", self._wiring, objective, step, values, batch, failed)
+        if after is not None:
+            shared.recorder.attempt("weights", self._sampling.updates, objective, step, before, after, state)
+        shared.recorder.attempt("layers", self._sampling.layers, objective, step, standard=True)
         frozen = next(filter(None, map(shared.frozen_at.get, model._flatten_layers())), None)
         self._sampling.structure(objective, frozen or births.site(model))
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-import torch
 from torch import Tensor, optim
 
 from nndoctor.adapters.torch.inventory import Inventory, owned
-from nndoctor.adapters.torch.tensors import is_readable, spread_sample, to_array
-from nndoctor.evidence.records import LoopEvent, Site
+from nndoctor.adapters.torch.tensors import can_sample, in_one_transfer, is_readable, spread_sample, to_array
+from nndoctor.evidence.records import Clipping, LoopEvent, Site
 from nndoctor.recording.arrays import Array, cosine
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.samples import SampleLog
@@ -49,6 +48,8 @@ class Audit:
         self._passes = self._updates = 0
         self._states: dict[int, _State] = {}
         self._rewritten: set[int] = set()
+        self._unread: set[int] = set()
+        self._last: Literal["backward", "update", "clear"] | None = None
         self._stepping: int | None = None
         self._introduced: set[object] = set()
 
@@ -87,6 +88,12 @@ class Audit:
 
     def cleared(self) -> None:
         self._compare(self._look(), user_site())
+
+    def clipping(self, *, scaled: bool) -> None:
+        self.cleared()
+        if self._last:
+            after = "backward" if self._unread else self._last
+            self._recorder.emit(Clipping(self._recorder.step, user_site(), after, scaled))
 
     def before_update(self, optimizer: int) -> None:
         self._compare(self._look(self._inventory.describe_optimizers()), None)
@@ -135,20 +142,19 @@ class Audit:
     def _emit(
         self, kind: Literal["backward", "update", "clear"], site: Site | None, parameters: Iterable[int], **more: Any
     ) -> None:
+        self._last = kind
+        self._unread = self._unread.union(parameters) if kind == "backward" else self._unread.difference(parameters)
         self._recorder.emit(LoopEvent(self._window, self._recorder.step, kind, site, tuple(sorted(parameters)), **more))
 
     def _look(self, more: Iterable[Tensor] = ()) -> dict[int, _State]:
         """Sample every parameter in the window, and bring the samples over in one transfer."""
         living = self._inventory.tensors()
         tensors = {each: living[each] for each in self._states if each in living}
-        tensors |= {self._inventory.identify(each): each for each in more if each.is_leaf and _can_sample(each)}
+        tensors |= {self._inventory.identify(each): each for each in more if each.is_leaf and can_sample(each)}
         gradients = {each: tensor.grad for each, tensor in tensors.items()}
         gradients = {each: grad for each, grad in gradients.items() if grad is not None and is_readable(grad)}
         parts = [spread_sample(tensor) for tensor in (*tensors.values(), *gradients.values()) if tensor is not None]
-        if not parts:
-            return {}
-        joined = to_array(torch.cat([part.to(parts[0].device) for part in parts]))
-        arrays = np.split(joined, np.cumsum([len(part) for part in parts[:-1]]))
+        arrays = in_one_transfer(parts)
         live = {
             each: array
             for each, array in zip(gradients, arrays[len(tensors) :], strict=True)
@@ -157,7 +163,7 @@ class Audit:
         return {each: _State(array, live.get(each)) for each, array in zip(tensors, arrays, strict=False)}
 
     def note_movement(self, step: int) -> None:
-        tensors = {each: tensor for each, tensor in self._inventory.tensors().items() if _can_sample(tensor)}
+        tensors = {each: tensor for each, tensor in self._inventory.tensors().items() if can_sample(tensor)}
 
         def fingerprint(parameter: int) -> bytes:
             # The norm notices the few rows of an embedding that a sample misses; the sample, the smallest change.
@@ -170,9 +176,4 @@ class Audit:
         self.note_movement(self._recorder.step - 1)
         self.active = False
         self._next_step = self._recorder.step * WINDOW_SPACING
-        self._states, self._rewritten = {}, set()
-
-
-def _can_sample(tensor: Tensor) -> bool:
-    # Sharding frees a parameter's storage between uses, and leaves its shape.
-    return is_readable(tensor) and tensor.is_floating_point() and tensor.untyped_storage().nbytes() > 0
+        self._states, self._rewritten, self._unread, self._last = {}, set(), set(), None

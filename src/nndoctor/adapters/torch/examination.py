@@ -1,16 +1,18 @@
 """Drawing the records of a full sample from a traced pass and its backward pass."""
 
-from torch import Tensor
+from torch import Tensor, nn
 
 from nndoctor.adapters.torch.cuts import find_cuts, find_detached_terms, parameters_behind
 from nndoctor.adapters.torch.graph import LiveGraph
+from nndoctor.adapters.torch.modes import Modes, modal_layers
 from nndoctor.adapters.torch.origin import BackwardTracer, Origin, is_finite, trace_forward
 from nndoctor.adapters.torch.tape import ancestry
 from nndoctor.adapters.torch.trace import Trace
 from nndoctor.adapters.torch.wiring import Wiring
-from nndoctor.evidence.records import Graph
+from nndoctor.evidence.records import Graph, Layers, Site
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.samples import SampleLog
+from nndoctor.recording.sites import to_sites
 
 
 class Examination:
@@ -50,7 +52,24 @@ class Examination:
         for term in find_detached_terms(objective, recorder.step, self._loss, reached, trace.escapes):
             recorder.emit(term)
 
+    def write_layers(self, samples: SampleLog, objective: int, modes: Modes) -> None:
+        trace = self._trace
+        feeding = set(ancestry([self._loss], lambda node: node.modelled))
+        outputs, modal, draws = trace.layers.behind(feeding)
+        trained = [(model, at) for model, (node, at) in trace.results.items() if node in feeding and node.attached]
+        resting = [(model, at) for model, at in trained if not model.training and _is_trainable(model)]
+        sites: tuple[Site, ...] = ()
+        for model, places in resting[:1]:
+            modal = tuple(dict.fromkeys((*modal, *modal_layers(model, trace.place_of))))
+            sites = to_sites((*modes.set_at(model), *places))
+        layers = samples.layers(objective, outputs)
+        self._recorder.emit(Layers(objective, self._recorder.step, layers, modal, bool(resting), sites, draws))
+
     def origin(self, objective: int) -> Origin | None:
         if not is_finite(self._loss):
             return trace_forward(objective, self._recorder.step, self._loss)
         return self._tracer.origin(objective, self._recorder.step, self._graph, self._trace.tape)
+
+
+def _is_trainable(model: nn.Module) -> bool:
+    return any(each.requires_grad for each in model.parameters())

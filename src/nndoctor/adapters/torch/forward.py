@@ -6,22 +6,25 @@ from collections.abc import Iterator
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
+from nndoctor.adapters.torch.footprint import FedCall
 from nndoctor.adapters.torch.inventory import Inventory
+from nndoctor.adapters.torch.modes import Modes
 from nndoctor.adapters.torch.replay import MOST_BYTES, RecentCalls
 from nndoctor.adapters.torch.scoring import Scoring
 from nndoctor.adapters.torch.tap import FAST_PATHS, Tap
-from nndoctor.adapters.torch.tensors import is_transformed, tensors_in
+from nndoctor.adapters.torch.tensors import is_transformed, main_input, tensors_in
 from nndoctor.adapters.torch.trace import Trace
+from nndoctor.adapters.torch.training_lines import TrainingLines
 from nndoctor.recording.evaluations import EvaluationLog
 from nndoctor.recording.patches import RAISED, Finish
 from nndoctor.recording.recorder import Recorder
+from nndoctor.recording.sites import user_places
 from nndoctor.recording.weak_table import WeakTable
 
 # A teacher or a target network is called a few times before its student. More than that is evaluation.
 CALLS_WITHOUT_GRADIENTS = 4
-MOST_SCORED_CALLS = 128
 
 
 class Forward:
@@ -32,13 +35,19 @@ class Forward:
         self._model: weakref.ref[nn.Module] | None = None
         self.model_id = 0
         self.can_trace = True
+        self.fed: Tensor | None = None
+        """The inputs that `model` was last given in this pass."""
+        self.latest_call: FedCall | None = None
+        self.evaluation_calls = 0
+        self.modes = Modes()
         self.recent = RecentCalls()
         self.trained: WeakTable[bool] = WeakTable()
         """Each model that a backward pass followed, and whether it was in training mode."""
         self._recorder = recorder
         self._inventory = inventory
         self._evaluations = evaluations
-        self._scoring = Scoring(evaluations)
+        self._scoring = Scoring(recorder, inventory, evaluations)
+        self._lines = TrainingLines(evaluations)
         self._tap = Tap(self._hear)
         self._depth = 0
         self._idle_calls = 0
@@ -56,7 +65,7 @@ class Forward:
             self.drop_trace()
             return None
         with_gradients = torch.is_grad_enabled()
-        scored = not self._depth and self._root_call(module, args, kwargs, with_gradients)
+        follow = None if self._depth else self._root_call(module, args, kwargs, with_gradients)
         trace = self.trace
         hidden = not with_gradients or "_orig_mod" in module._modules or module._compiled_call_impl is not None
         hidden = hidden or (isinstance(module, FAST_PATHS) and not module.training)
@@ -73,24 +82,25 @@ class Forward:
             self._depth -= 1
             self.passing = False
             if trace:
-                trace.leave()
                 if hidden and trace is self.trace:
                     trace.unseen_call(module, (args, kwargs), result)
-            if scored and result is not RAISED:
-                self._scoring.follow(result)
+                trace.leave(result if trace is self.trace else None)
+            if follow and result is not RAISED:
+                follow(result)
             self.listen()
 
         return finish
 
     def _root_call(
         self, module: nn.Module, args: tuple[Any, ...], kwargs: dict[str, Any], with_gradients: bool
-    ) -> bool:
-        """Note a call made by the program itself, and say whether its result should be followed to labels."""
+    ) -> Finish | None:
+        """Note a call made by the program itself. What it gives follows the result to its labels."""
         model_id = self._inventory.model_id(module)
         scoring = not with_gradients or (not module.training and self.trained.get(module) is not False)
+        tensors, places = tensors_in((args, kwargs)), user_places(3)
         if with_gradients:
             self._idle_calls = 0
-            self.recent.keep(module, args, kwargs)
+            self.recent.keep(module, args, kwargs, tensors, places[:1])
             if model_id and (self.model is None or (not scoring and not self.model.training)):
                 self._model, self.model_id = weakref.ref(module), model_id
         elif model_id:
@@ -103,14 +113,21 @@ class Forward:
                 self.trained[module] = True
             self.start_trace()
         if not model_id:
-            return False
-        if not scoring:
+            return None
+        inputs = main_input(tensors)
+        if not any(each.grad_fn for each in tensors):
+            self.latest_call = FedCall(weakref.ref(module), args, kwargs, with_gradients)
+            self.fed = inputs if with_gradients and self.model is module else self.fed
+        # A program that forgets `eval` may forget `no_grad` too. Then only the calling line tells it from training.
+        unusual = with_gradients and self._lines.is_unusual(model_id, places)
+        if not scoring and not unusual:
             self._scoring.operations_left = 0
-            return False
-        if (self._recorder.step and module not in self.trained) or not self._evaluations.wanted():
-            return self._scoring.operations_left > 0
-        first = next(iter(tensors_in((args, kwargs))), None)
-        return self._evaluations.call(len(first) if first is not None and first.ndim > 1 else 1) <= MOST_SCORED_CALLS
+            return None
+        if self._recorder.step and module not in self.trained:
+            return self._scoring.follow if self._scoring.operations_left > 0 else None
+        self.evaluation_calls += scoring and module in self.trained
+        follow = self._scoring.call(module, inputs, places, doubtful=not scoring)
+        return self._lines.doubting(model_id, places, follow) if with_gradients else follow
 
     def start_trace(self) -> None:
         if self._recorder.sampler.due and self.can_trace and not self._gave_up and self.trace is None:
@@ -122,13 +139,14 @@ class Forward:
             self.trace.tape.release()
         self.trace = None
 
-    def end_pass(self) -> Trace | None:
+    def end_pass(self, loss: Tensor | None = None, *, last: bool = False) -> Trace | None:
         """Stop listening for a backward pass or an update, and hand over the trace."""
         self._tap.switch(False)
         trace, self.trace = self.trace, None
         self._traced_objectives += trace is not None
         self._scoring.stop()
-        self._evaluations.flush()
+        self._lines.settle(loss)
+        self._evaluations.flush(training_follows=not last)
         if self.model is not None:
             self.trained[self.model] = self.model.training
         return trace
@@ -138,6 +156,7 @@ class Forward:
         without_modules = self.model is None
         self._model, self.model_id, self._idle_calls, self._gave_up = None, 0, 0, False
         self.recent.clear()
+        self.fed = self.latest_call = None
         if without_modules:
             self.start_trace()
             self.listen()
@@ -150,6 +169,7 @@ class Forward:
         self.drop_trace()
         self._scoring.stop()
         self.recent.clear()
+        self.fed = self.latest_call = None
 
     def listen(self) -> None:
         # Without the module calls we could not step aside for the fast paths.
@@ -170,7 +190,7 @@ class Forward:
         if self.trace and not self.passing:
             self.trace.operation(name, args, kwargs, result)
         if self._scoring.operations_left > 0:
-            self._scoring.operation(name, args, result)
+            self._scoring.operation(name, args, kwargs, result)
         return self.trace is not None or self._scoring.operations_left > 0
 
     @contextlib.contextmanager

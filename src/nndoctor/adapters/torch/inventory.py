@@ -1,10 +1,11 @@
 """The program's modules, parameters and optimizers: their ids, names and lines."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from torch import Tensor, nn, optim
 
-from nndoctor.adapters.torch.tensors import tensors_in
+from nndoctor.adapters.torch.tensors import can_sample, tensors_in
 from nndoctor.evidence.records import Optimizer, Parameter
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.sites import Births, Place, to_sites
@@ -24,6 +25,9 @@ class Inventory:
         self._homes: WeakTable[Place] = WeakTable()
         self._described: dict[int, Parameter | Optimizer] = {}
         self._coverage: set[int] = set()
+        self._left_at: WeakTable[float | None] = WeakTable()
+        """For parameters that were given a second optimizer: their sum after the latest update."""
+        self.updates: Counter[int] = Counter()
         self.generation = 0
         """Grows with each optimizer for another set of parameters, which starts a new stage of training."""
 
@@ -35,6 +39,7 @@ class Inventory:
     def forget(self, *tensors: Tensor) -> None:
         for tensor in tensors:
             self._tensors.discard(tensor)
+            self._left_at.discard(tensor)
 
     def tensors(self) -> dict[int, Tensor]:
         return {known: tensor for tensor, known in self._tensors.items()}
@@ -57,7 +62,19 @@ class Inventory:
             if coverage not in self._coverage and len(self._coverage) < 1024:
                 self._coverage.add(coverage)
                 self.generation += 1
+            else:
+                for tensor in owned(optimizer)[-1:]:
+                    self._left_at[tensor] = self._left_at.get(tensor)
         return known
+
+    def optimizers(self) -> list[tuple[optim.Optimizer, int]]:
+        return list(self._optimizers.items())
+
+    def updated(self, optimizer: optim.Optimizer) -> None:
+        self.updates[self.optimizer_id(optimizer)] += 1
+        for tensor in optimizer.param_groups[-1]["params"][-1:] if optimizer.param_groups else ():
+            if tensor in self._left_at:
+                self._left_at[tensor] = _total(tensor)
 
     def describe_model(self, root: nn.Module, called: Iterable[nn.Module] = ()) -> None:
         """Write the parameters of a model, and of the modules that it called without listing them."""
@@ -109,15 +126,39 @@ class Inventory:
             earlier = self._described.get(known)
             if not isinstance(earlier, Optimizer) or earlier.parameters != parameters:
                 self.describe_tensors(tensors)
-                rates = [float(group["lr"]) for group in optimizer.param_groups if group.get("lr") is not None]
-                kind, site = type(optimizer).__name__, births.site(optimizer)
-                self._describe(Optimizer(known, self._recorder.step, kind, site, parameters, max(rates, default=None)))
+                self._describe(self._optimizer(optimizer, known, parameters))
         return everything
+
+    def _optimizer(self, optimizer: optim.Optimizer, known: int, parameters: tuple[int, ...]) -> Optimizer:
+        last = owned(optimizer)[-1:]
+        left_at = self._left_at.get(last[0]) if last else None
+        return Optimizer(
+            known,
+            self._recorder.step,
+            type(optimizer).__name__,
+            births.site(optimizer),
+            parameters,
+            setting(optimizer, "lr"),
+            adaptive=any(key in group for group in optimizer.param_groups for key in ("eps", "betas", "etas")),
+            momentum=setting(optimizer, "momentum") or 0.0,
+            decay=setting(optimizer, "weight_decay") or 0.0,
+            continues=left_at is not None and not optimizer.state and left_at == _total(last[0]),
+        )
 
     def _describe(self, record: Parameter | Optimizer) -> None:
         if self._described.get(record.id) != record:
             self._described[record.id] = record
             self._recorder.emit(record)
+
+
+def _total(tensor: Tensor) -> float | None:
+    return tensor.detach().sum().item() if tensor.is_cpu and can_sample(tensor) else None
+
+
+def setting(optimizer: optim.Optimizer, name: str) -> float | None:
+    """The largest over its groups."""
+    values = [group.get(name) for group in optimizer.param_groups]
+    return max((float(each) for each in values if isinstance(each, int | float | Tensor)), default=None)
 
 
 def owned(optimizer: optim.Optimizer) -> list[Tensor]:

@@ -68,6 +68,13 @@ REARRANGING = _names(
     "movedim t T mT"
     " contiguous clone to type type_as float double half bfloat16 cpu cuda"
 )
+POOLING = _names("avg_pool1d avg_pool2d avg_pool3d adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d")
+DROPOUTS = _names("dropout dropout1d dropout2d dropout3d alpha_dropout feature_alpha_dropout")
+ACTIVATIONS = _names("relu relu6 sigmoid tanh leaky_relu gelu silu elu selu mish softplus prelu hardswish sin")
+DRAWING = _names(
+    "rand randn rand_like randn_like randint randint_like randperm normal uniform bernoulli multinomial exponential"
+    " gumbel_softmax poisson rrelu"
+)
 SELECTING = _names("getitem select narrow gather take_along_dim index_select masked_select chunk split unbind")
 JOINING = _names("cat concat stack")
 AVERAGING = _names("mean sum nanmean nansum norm")

@@ -40,8 +40,14 @@ class RecentCalls:
         self.calls: list[ModelCall] = []
         self._bytes = 0
 
-    def keep(self, module: nn.Module, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-        tensors = tensors_in((args, kwargs))
+    def keep(
+        self,
+        module: nn.Module,
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+        tensors: list[Tensor],
+        places: tuple[Place, ...],
+    ) -> None:
         if not all(tensor.is_cpu and is_readable(tensor) for tensor in tensors):
             return
         inputs = args, kwargs
@@ -51,7 +57,7 @@ class RecentCalls:
             inputs = (tuple(map(_without_graph, args)), {}) if flat else tree_map_only(Tensor, _without_graph, inputs)
         autocast = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
         size = sum(tensor.nbytes for tensor in tensors)
-        call = ModelCall(weakref.ref(module), inputs, torch.get_rng_state(), autocast, size, user_places(1))
+        call = ModelCall(weakref.ref(module), inputs, torch.get_rng_state(), autocast, size, places)
         self.calls.append(call)
         self._bytes += call.size
         while len(self.calls) > MOST_CALLS or (self._bytes > MOST_BYTES and len(self.calls) > 1):

@@ -9,6 +9,7 @@ from nndoctor.adapters.torch import operations as ops
 from nndoctor.adapters.torch.builtin_losses import LossCall, read_loss_call
 from nndoctor.adapters.torch.cuts import NO_GRAD, Escapes
 from nndoctor.adapters.torch.inventory import Inventory
+from nndoctor.adapters.torch.layers import LayerTrace
 from nndoctor.adapters.torch.tap import ESCAPES
 from nndoctor.adapters.torch.tape import MOST_BYTES, Node, Tape
 from nndoctor.adapters.torch.tensors import is_readable, tensors_in, to_array
@@ -27,6 +28,10 @@ class Trace:
         self.entries: dict[Node, Entry] = {}
         self.calls: WeakTable[WeakTable[None]] = WeakTable()
         """Each model that was called, with the modules that it called in turn."""
+        self.results: WeakTable[tuple[Node, tuple[Place, ...]]] = WeakTable()
+        """Each model that was called, with its latest result and the line of that call."""
+        self.layers = LayerTrace()
+        self.place_of = inventory.place
         self.stand_ins: dict[Place, Place] = {}
         self.tape.on_new_data = self.escapes.come_back
         self._inventory = inventory
@@ -41,8 +46,10 @@ class Trace:
             called = self.calls[module] = WeakTable()
         called[module] = None
 
-    def leave(self) -> None:
-        self._modules.pop()
+    def leave(self, result: object) -> None:
+        module = self._modules.pop()
+        if not self._modules and (outputs := [each for each in tensors_in(result) if each.requires_grad]):
+            self.results[module] = self.tape.node(outputs[0]), self._call_places
 
     def unseen_call(self, module: nn.Module, inputs: object, result: object) -> None:
         """Stand one operation in for a module whose inside was not watched."""
@@ -64,6 +71,7 @@ class Trace:
                 self.loss_calls[self.failed_loss] = call
             return
         for node in self.tape.record(operation, args, kwargs, result, self._places(call is not None))[:1]:
+            self.layers.operation(node, args, kwargs, result, self._modules)
             if call:
                 self.loss_calls[node] = call
             elif not node.inputs and operation in ops.FROM_VALUES:
@@ -102,7 +110,10 @@ class Trace:
             places = (*self._call_places, *node.places[:1]) if self._modules else node.places[::-1]
             rows = data[:, None] if data.ndim == 1 else data
             values = to_array(rows[: leading_rows(data.shape)])
-            self.entries[node] = Entry(layer, to_sites(places), values, data.shape, not data.is_floating_point())
+            self.entries[node] = entry = Entry(
+                layer, to_sites(places), values, data.shape, not data.is_floating_point()
+            )
+            entry.channel_axis = 1 if node.operation == f"conv{data.ndim - 2}d" else None
 
     def _note_normalised(self, node: Node) -> None:
         if entry := self.entries.get(node.inputs[0]):

@@ -69,3 +69,27 @@ class Graph(Record):
     step: int
     teachers: tuple[int, ...] = ()
     """Parameters that get a gradient only because they make the targets."""
+
+
+@dataclass(frozen=True)
+class Clipping(Record):
+    """A call that clips gradients, in an audited stretch of the loop."""
+
+    step: int
+    site: Site | None
+    after: Literal["backward", "update", "clear"]
+    """What had last happened to the gradients. With several models, "backward" while any still await their update."""
+    scaled: bool
+    """A loss scaler's factor was still in them."""
+
+
+@dataclass(frozen=True)
+class StaleSnapshot(Record):
+    """A model's state that shares storage with its weights was used after these had been updated."""
+
+    step: int
+    taken: int
+    parameter: int
+    use: Literal["saved", "loaded back", "loaded elsewhere"]
+    sites: tuple[Site, ...]
+    """Where it was taken, then where it was used."""

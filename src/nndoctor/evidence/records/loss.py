@@ -65,6 +65,25 @@ class Extremes:
 
 
 @dataclass(frozen=True)
+class Answers:
+    """The classes in some labels, and in the predictions for them. Pairs are a class and its count."""
+
+    labels: tuple[tuple[int, int], ...]
+    predicted: tuple[tuple[int, int], ...]
+    runs: tuple[int, ...]
+    """The class of each of the first stretches of equal labels, in the order of the rows."""
+
+
+@dataclass(frozen=True)
+class Leak:
+    """The input column that says most about the target."""
+
+    column: int
+    correlation: float
+    runner_up: float
+
+
+@dataclass(frozen=True)
 class LossTerm(Record):
     """One comparison of predictions with targets, on one sampled step."""
 
@@ -109,6 +128,8 @@ class LossTerm(Record):
     extremes: Extremes | None = None
     class_order: float | None = None
     """For whole-number targets: how much farther apart the inputs of distant targets lie than those of neighbours."""
+    answers: Answers | None = None
+    leak: Leak | None = None
 
     @property
     def activation(self) -> Activation | None:

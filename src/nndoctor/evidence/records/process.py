@@ -40,3 +40,11 @@ class End(Record):
     own_seconds: float
     error: str | None = None
     error_site: Site | None = None
+
+
+@dataclass(frozen=True)
+class Source(Record):
+    """A file of the user's that took part in training, as it read then."""
+
+    file: str
+    text: str

@@ -40,6 +40,12 @@ class Optimizer(Record):
     site: Site | None
     parameters: tuple[int, ...]
     rate: float | None
+    adaptive: bool = False
+    """It divides by the gradient's size, so the rate alone sets the size of an update."""
+    momentum: float = 0.0
+    decay: float = 0.0
+    continues: bool = False
+    """It took over its parameters as the optimizer before it had left them."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from statistics import median
 from nndoctor.evidence.records import Inputs
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import number, span
 
 # Raw digits (to 16) and iris (to 8) train well as they are. Raw pixels, wine and breast cancer lie at 150 to 900.
@@ -32,7 +32,7 @@ LEARNS_WELL = 0.97
 LIVE_STEPS = 200
 
 
-@rule(needs={Inputs}, explains=POOR_PROGRESS | NOT_FINITE | NO_GRADIENT)
+@rule(needs={Inputs}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT)
 def inputs_not_scaled(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         samples = [each for each in training.all(Inputs) if not each.tokens]

@@ -20,7 +20,7 @@ from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import distinct_targets
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import capital, listed, number
 
 ROUNDING = 1e-3
@@ -49,7 +49,7 @@ def _problem(term: Sequence[LossTerm], low: float, high: float) -> tuple[str, st
     return None
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | NOT_FINITE | NO_GRADIENT | {"loss-sign-flipped"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT | {"loss-sign-flipped"})
 def labels_out_of_range(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         for term in training.terms:

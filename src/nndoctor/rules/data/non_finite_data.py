@@ -18,10 +18,10 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Losses, NonFiniteData
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 
 
-@rule(needs={Losses}, explains=POOR_PROGRESS | NOT_FINITE | NO_GRADIENT)
+@rule(needs={Losses}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT)
 def non_finite_data(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         for bad in training.all(NonFiniteData)[-1:] if training.broken_from(run.finished) else ():

@@ -22,7 +22,7 @@ from dataclasses import dataclass
 from nndoctor.evidence.records import LoopEvent
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import on_line
 
 REPEATS = 2
@@ -63,7 +63,7 @@ def _finding(lost: _Loss, update: LoopEvent, what: str) -> Finding:
     )
 
 
-@rule(needs={LoopEvent}, explains=POOR_PROGRESS | {"weights-never-updated"})
+@rule(needs={LoopEvent}, explains=POOR_TRAINING | {"weights-never-updated"})
 def gradients_discarded(run: Run) -> Iterator[Finding]:
     losses = [lost for window in run.windows for lost in _losses(window)]
     passes = Counter(each.objective for each in run.all(LoopEvent) if each.kind == "backward")

@@ -20,7 +20,7 @@ from collections.abc import Iterator, Sequence
 from nndoctor.evidence.records import LoopEvent
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
-from nndoctor.rules.rule import NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import listed
 
 REPEATS = 2
@@ -45,7 +45,7 @@ def _reuses(window: Sequence[LoopEvent]) -> Iterator[tuple[LoopEvent, LoopEvent,
             added_to[event.optimizer] = {}
 
 
-@rule(needs={LoopEvent}, explains=POOR_PROGRESS | NOT_FINITE)
+@rule(needs={LoopEvent}, explains=POOR_TRAINING | NOT_FINITE)
 def gradients_not_cleared(run: Run) -> Iterator[Finding]:
     reuses = defaultdict(list)
     for window in run.windows:

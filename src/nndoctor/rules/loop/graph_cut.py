@@ -19,14 +19,14 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Cut, Graph
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import listed, on_line, quoted
 
 FREEZING = ("no_grad", "detach", "StopGradient")
 LIVE_STEPS = 20
 
 
-@rule(needs={Graph}, explains=POOR_PROGRESS | {"weights-never-updated"})
+@rule(needs={Graph}, explains=POOR_TRAINING | {"weights-never-updated"})
 def graph_cut(run: Run) -> Iterator[Finding]:
     owned = {parameter for each in run.optimizers.values() for parameter in each.parameters}
     trained = run.moved.keys() | {parameter for each in run.trainings for parameter in each.reached}

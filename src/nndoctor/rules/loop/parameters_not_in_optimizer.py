@@ -19,11 +19,11 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Graph, LoopEvent, Movement
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import listed
 
 
-@rule(needs={LoopEvent, Movement}, explains=POOR_PROGRESS | {"weights-never-updated"})
+@rule(needs={LoopEvent, Movement}, explains=POOR_TRAINING | {"weights-never-updated"})
 def parameters_not_in_optimizer(run: Run) -> Iterator[Finding]:
     owned = {parameter for each in run.optimizers.values() for parameter in each.parameters}
     updates = [each for each in run.all(LoopEvent) if each.kind == "update" and each.optimizer in run.optimizers]

@@ -19,7 +19,7 @@ from nndoctor.evidence.records import LoopEvent, Movement, Optimizer, Reach, Sit
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import Training
 from nndoctor.findings import Finding, known
-from nndoctor.rules.rule import POOR_PROGRESS, NotCheckedError, rule
+from nndoctor.rules.rule import POOR_TRAINING, NotCheckedError, rule
 from nndoctor.rules.wording import listed
 
 STEPS = 3
@@ -69,7 +69,7 @@ def _still(run: Run, training: Training) -> Iterator[tuple[set[int], Why]]:
         yield reached, _why(run, training, None)
 
 
-@rule(needs={Movement}, explains=POOR_PROGRESS)
+@rule(needs={Movement}, explains=POOR_TRAINING)
 def weights_never_updated(run: Run) -> Iterator[Finding]:
     compared = max(each.step for each in run.all(Movement))
     if compared < STEPS:

@@ -21,7 +21,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Activation, LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import capital, number, on_line
 
 SQUASHING = ("softmax", "sigmoid")
@@ -38,7 +38,7 @@ def _first_of_two(sample: LossTerm) -> tuple[Activation, str] | None:
     return None
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | {"softmax-wrong-axis"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | {"softmax-wrong-axis"})
 def activation_applied_twice(run: Run) -> Iterator[Finding]:
     for term in run.terms():
         first = term[0]

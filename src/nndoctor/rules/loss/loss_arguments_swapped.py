@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import capital
 
 
@@ -33,7 +33,7 @@ def _is_reversed_on_purpose(sample: LossTerm) -> bool:
     return sample.learned_target or other.minimum < 0 or other.maximum > 1
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | NOT_FINITE | NO_GRADIENT | {"loss-sign-flipped"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT | {"loss-sign-flipped"})
 def loss_arguments_swapped(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         # A symmetric cross-entropy adds the swapped form to the usual one.

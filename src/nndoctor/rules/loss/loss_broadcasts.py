@@ -21,11 +21,11 @@ import numpy as np
 from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import capital
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | {"loss-dominated-by-outliers"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | {"loss-dominated-by-outliers"})
 def loss_broadcasts(run: Run) -> Iterator[Finding]:
     for term in run.terms():
         if sample := next((each for each in term if each.broadcast), None):

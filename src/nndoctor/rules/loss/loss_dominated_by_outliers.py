@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import number
 
 FEW_ROWS = 0.15
@@ -27,7 +27,7 @@ MOST_OF_LOSS = 0.75
 POOR_FIT = 0.3
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS, live=False)
+@rule(needs={LossTerm}, explains=POOR_TRAINING, live=False)
 def loss_dominated_by_outliers(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         for term in training.terms if training.supervised else ():

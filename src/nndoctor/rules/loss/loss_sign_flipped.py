@@ -19,7 +19,7 @@ from nndoctor.evidence.records import LoopEvent, LossTerm, Site
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import Training
 from nndoctor.findings import Finding, known
-from nndoctor.rules.rule import NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import number
 
 
@@ -32,7 +32,7 @@ def _climbs_at(run: Run, training: Training) -> tuple[Site | None, ...] | None:
     return (optimizer.site if optimizer else None, updates[0].site, *training.objective.sites[:1])
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | NOT_FINITE | {"loss-dominated-by-outliers"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | NOT_FINITE | {"loss-dominated-by-outliers"})
 def loss_sign_flipped(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         # An attack maximises a loss too, but by changing an input.

@@ -21,7 +21,7 @@ from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import distinct_targets
 from nndoctor.findings import Finding, Level
-from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import capital, span
 
 # On a line, distant classes are at least four times as far apart in squared distance. Digits come out near 1.
@@ -99,7 +99,7 @@ def _regression(term: Sequence[LossTerm]) -> Mismatch | None:
 
 @rule(
     needs={LossTerm},
-    explains=POOR_PROGRESS | NOT_FINITE | NO_GRADIENT | {"labels-out-of-range", "output-cannot-reach-targets"},
+    explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT | {"labels-out-of-range", "output-cannot-reach-targets"},
 )
 def loss_task_mismatch(run: Run) -> Iterator[Finding]:
     tests = {"categorical": _categorical, "binary": _binary, "squared": _regression, "distance": _regression}

@@ -18,11 +18,11 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import DetachedTerm, Graph
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import number, quoted
 
 
-@rule(needs={Graph}, explains=POOR_PROGRESS | {"graph-cut"})
+@rule(needs={Graph}, explains=POOR_TRAINING | {"graph-cut"})
 def loss_term_detached(run: Run) -> Iterator[Finding]:
     for term in run.all(DetachedTerm):
         worth = "" if term.value is None else f", worth {number(term.value)},"

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import capital, on_line, span
 
 ROUNDING = 1e-3
@@ -44,7 +44,7 @@ def _not_logarithms(sample: LossTerm) -> bool:
     return sample.prediction.maximum > ROUNDING and sample.evenly_weighted and sample.pull == 1
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | NOT_FINITE | NO_GRADIENT | {"loss-sign-flipped"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT | {"loss-sign-flipped"})
 def missing_output_activation(run: Run) -> Iterator[Finding]:
     tests = {"probabilities": _not_probabilities, "log-probabilities": _not_logarithms}
     for term in run.terms():

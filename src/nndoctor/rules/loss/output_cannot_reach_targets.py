@@ -19,14 +19,14 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import NO_GRADIENT, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NO_GRADIENT, POOR_TRAINING, rule
 from nndoctor.rules.wording import number, on_line
 
 # A tanh on standardised targets misses 27% of them. Noise around bounded targets puts a few percent outside.
 UNREACHABLE_SHARE = 0.1
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | NO_GRADIENT | {"loss-dominated-by-outliers"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | NO_GRADIENT | {"loss-dominated-by-outliers"})
 def output_cannot_reach_targets(run: Run) -> Iterator[Finding]:
     for term in run.terms():
         # A clamp is there on purpose, as in a clipped value loss.

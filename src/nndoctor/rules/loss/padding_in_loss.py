@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import capital
 
 # Sorted or repetitive sequences also end in runs, but short ones, and not in every batch.
@@ -26,7 +26,7 @@ PADDED_SHARE = 0.1
 OF_BATCHES = 0.6
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS)
+@rule(needs={LossTerm}, explains=POOR_TRAINING)
 def padding_in_loss(run: Run) -> Iterator[Finding]:
     for term in run.terms():
         padded = [

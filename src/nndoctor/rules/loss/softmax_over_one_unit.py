@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Activation, LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
-from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_PROGRESS, rule
+from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import on_line
 
 HEAD_FAULTS = {
@@ -36,7 +36,7 @@ def _single_unit(sample: LossTerm) -> Activation | None:
     return next((each for each in sample.head if each.length == 1 and not (over_rows and each.axis == 0)), None)
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | NOT_FINITE | NO_GRADIENT | HEAD_FAULTS)
+@rule(needs={LossTerm}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT | HEAD_FAULTS)
 def softmax_over_one_unit(run: Run) -> Iterator[Finding]:
     for term in run.terms():
         softmax = _single_unit(first := term[0])

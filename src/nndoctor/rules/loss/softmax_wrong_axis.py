@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Activation, LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
-from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.rule import POOR_TRAINING, rule
 from nndoctor.rules.wording import on_line
 
 
@@ -35,7 +35,7 @@ def _misdirected(sample: LossTerm) -> Activation | None:
     return softmax if scores_classes and not (rescaled or some_classes or superfluous or sample.paired_rows) else None
 
 
-@rule(needs={LossTerm}, explains=POOR_PROGRESS | {"missing-output-activation"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | {"missing-output-activation"})
 def softmax_wrong_axis(run: Run) -> Iterator[Finding]:
     for term in run.terms():
         if softmax := _misdirected(first := term[0]):

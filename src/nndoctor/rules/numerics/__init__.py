@@ -1,1 +1,1 @@
-"""NaN and infinity."""
+"""NaN, infinity and memory."""

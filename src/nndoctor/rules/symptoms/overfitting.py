@@ -12,7 +12,6 @@ grown more confident. Both get a `note`.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -57,12 +56,9 @@ def _decline(series: Sequence[Evaluation]) -> tuple[int, str, bool] | None:
 def overfitting(run: Run) -> Iterator[Finding]:
     checked = False
     for training in supervised(run, steps=EVALUATIONS):
-        by_data = defaultdict(list)
-        for each in training.all(Evaluation):
-            if each.loss is not None or each.accuracy is not None:
-                by_data[each.sites].append(each)
+        scored = [[e for e in line if e.loss is not None or e.accuracy is not None] for line in training.evaluations]
         curve = training.curve.finite
-        for series in (each for each in by_data.values() if len(each) >= EVALUATIONS):
+        for series in (each for each in scored if len(each) >= EVALUATIONS):
             checked = True
             if not (decline := _decline(series)):
                 continue

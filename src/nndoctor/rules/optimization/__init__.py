@@ -1,0 +1,1 @@
+"""Rates, schedules, gradients and regularisation."""

@@ -1,0 +1,60 @@
+"""The updates are large beside the weights, and training suffers.
+
+## Why it matters
+A step that rewrites the weights overshoots. The loss jumps or diverges, units die, and what is left fits poorly.
+
+## Example
+```python
+torch.optim.Adam(model.parameters(), lr=0.3)  # a rate for plain descent
+```
+
+## When it is harmless
+At warm restarts and the peak of a cycle, and in the first steps, as long as the run ends well.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nndoctor.evidence.records import Weights
+from nndoctor.evidence.run import Run
+from nndoctor.findings import Finding
+from nndoctor.rules.harm import falls_short, how_it_ended, learners
+from nndoctor.rules.lines import rate_sites
+from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
+from nndoctor.rules.wording import number
+
+# The share of its size by which a matrix changes in one step.
+LARGE = 0.5
+DRASTIC = 2.0
+FITS = 0.85
+OVERSHOOT = 2.0
+
+
+@rule(
+    needs={Weights},
+    explains=(POOR_TRAINING | NOT_FINITE | NO_GRADIENT | {"loss-dominated-by-outliers"}) - {"targets-not-scaled"},
+    live=False,
+)
+def learning_rate_too_high(run: Run) -> Iterator[Finding]:
+    for training in learners(run):
+        dynamics, curve, optimizer = training.dynamics, training.curve.finite, training.optimizer
+        if dynamics.pace is None or not len(curve) or not falls_short(run, training, FITS):
+            continue
+        start = float(np.max(np.abs(curve.values[:1])))
+        overshoots = curve.peaks.max() > OVERSHOOT * start
+        if dynamics.pace < (LARGE if overshoots else DRASTIC):
+            continue
+        rate = f", at a rate of {number(optimizer.rate)}" if optimizer and optimizer.rate else ""
+        rise = f" The loss went from {number(start)} up to {number(curve.peaks.max())}." if overshoots else ""
+        yield Finding(
+            "suspect",
+            next(step for step, pace in dynamics.paces if pace >= LARGE),
+            rate_sites(run, training),
+            f"One update changes the weights by {number(dynamics.pace)} times their starting size{rate}.{rise} "
+            f"{how_it_ended(run, training)}",
+            "Try a tenth and a hundredth of the learning rate, and compare the results.",
+            {"update_to_weight": dynamics.pace, "rate": optimizer.rate if optimizer else None},
+            training.objective.id,
+            independent=bool(optimizer and optimizer.adaptive and (optimizer.rate or 0) >= 0.2),
+        )
