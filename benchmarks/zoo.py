@@ -24,6 +24,7 @@ class Case:
     twin: str
     faults: list
     """Each with the `rules` and `lines` that are accepted for it."""
+    symptom: str | None
     needs: list
     outcome: str
 
@@ -41,7 +42,16 @@ def load_case(path):
     backend = labels.get("env", {}).get("KERAS_BACKEND")
     faults = [{"rules": labels["rules"], "lines": labels["lines"]}, *labels.get("also", [])] if labels["rules"] else []
     stack = f"keras-{backend}" if backend else "torch"
-    return Case(path.stem, stack, source, twin, faults, labels.get("needs", []), labels.get("outcome", "finished"))
+    return Case(
+        path.stem,
+        stack,
+        source,
+        twin,
+        faults,
+        labels.get("symptom"),
+        labels.get("needs", []),
+        labels.get("outcome", "finished"),
+    )
 
 
 def all_cases():
@@ -68,6 +78,8 @@ def score(case, runner, *, compare=True, keep=None):
         )
         reported = {each["rule"] for each in found["faulty"]}
         marks["alone"] = reported <= {rule for fault in case.faults for rule in fault["rules"]}
+        if case.symptom:
+            marks["symptom"] = case.symptom in first.get("symptoms", ())
         if len(case.faults) > 1:
             marks["each"] = all(reported.intersection(fault["rules"]) for fault in case.faults)
     watched = runner.run(case.twin, keep=keep and keep / case.name / "healthy")

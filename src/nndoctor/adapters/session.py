@@ -70,7 +70,7 @@ class Session:
         self.recorder.close(
             type(error).__name__ if error else None,
             next(iter(failing_sites(error)), None) if error else None,
-            even_untrained=not (workers and workers.parent_process()),
+            even_untrained=error is not None or not (workers and workers.parent_process()),
         )
 
     def abandon(self) -> None:

@@ -1,7 +1,8 @@
 """Everything recorded about one objective."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +13,7 @@ import numpy as np
 from nndoctor.evidence.curve import Curve
 from nndoctor.evidence.dynamics import Dynamics
 from nndoctor.evidence.records import (
+    Answers,
     Batches,
     Evaluation,
     Fit,
@@ -93,6 +95,11 @@ class Training:
         """Where the model is handed its data, then where the loss is."""
         fed = [site for each in self.all(Inputs)[:1] for site in each.sites[:1]]
         return tuple(dict.fromkeys((*fed, *self.sites)))
+
+    @property
+    def labelled_at(self) -> tuple[Site, ...]:
+        """Where the targets come in: with the inputs where a trainer takes both, and otherwise in the loss."""
+        return self.fed_at if self.fed_at[:1] == self.objective.sites[:1] else self.sites
 
     @cached_property
     def dynamics(self) -> Dynamics:
@@ -193,17 +200,43 @@ class Training:
 
     @property
     def skill(self) -> float | None:
-        return skill(self.outcome) if self.outcome else None
+        return max(skill(self.outcome), self._balanced_skill) if self.outcome else None
+
+    @cached_property
+    def _balanced_skill(self) -> float:
+        """With class weights, a sound model names a rare class too often, and is less accurate than a constant."""
+        late = [each.answers for each in self.terms[0][len(self.terms[0]) // 2 :] if each.answers]
+        labels, predicted, hits = (added(late, field) for field in ("labels", "predicted", "hits"))
+        common, count = (labels.most_common(1) or [(0, 0)])[0]
+        if len(labels) < 2 or count < 0.7 * labels.total() or predicted[common] > count:
+            return -math.inf
+        return (sum(hits[each] / rows for each, rows in labels.items()) - 1) / (len(labels) - 1)
+
+    @cached_property
+    def baseline_skill(self) -> float | None:
+        """The better of a linear model and nearest neighbours, on the sampled batches."""
+        fits = [each.fit for term in self.terms[:1] for each in term if each.fit]
+        found = [each.neighbours_skill for each in fits if each.neighbours_skill is not None][-1:]
+        return max((*found, *filter(None, [self.linear_skill])), default=None)
+
+    @property
+    def linear_skill(self) -> float | None:
+        fit = self.outcome
+        if fit and fit.linear_accuracy is not None and fit.majority is not None and fit.majority < 1:
+            return (fit.linear_accuracy - fit.majority) / (1 - fit.majority)
+        return 1 - fit.linear_error / fit.constant_error if fit and fit.linear_error is not None else None
 
     @cached_property
     def final_skill(self) -> float:
-        """`skill`, with credit for how far the loss fell after the samples behind it."""
+        """`skill`, with credit for how far the loss fell after the samples behind it, and for a last evaluation."""
         fit = self.outcome
         if fit is None or not len(self.curve.finite):
             return 0.0
         then, now = self._since_sampled()
         fallen = now.mean / then.mean if self.improved_since_sampled and now.mean > 0 else 1.0
-        return skill(replace(fit, error=fit.error * fallen))
+        scored = self.held_out_accuracy if fit.accuracy is not None and (fit.majority or 1) < 0.7 else None
+        accuracy = max(filter(None, (fit.accuracy, scored)), default=fit.accuracy)
+        return max(skill(replace(fit, error=fit.error * fallen, accuracy=accuracy)), self._balanced_skill)
 
 
 def late_fit(term: Sequence[LossTerm]) -> Fit | None:
@@ -244,6 +277,10 @@ def skill(fit: Fit) -> float:
     if fit.accuracy is None or fit.majority is None or fit.majority >= 1:
         return by_error
     return max(by_error, (fit.accuracy - fit.majority) / (1 - fit.majority))
+
+
+def added(samples: Iterable[Answers], field: str = "labels") -> Counter[int]:
+    return sum((Counter(dict(getattr(each, field))) for each in samples), Counter())
 
 
 def distinct_targets(term: Sequence[LossTerm]) -> list[float] | None:

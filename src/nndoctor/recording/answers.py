@@ -29,11 +29,14 @@ def count_answers(labels: Array, predicted: Array | None) -> Answers | None:
     if not 0 < len(counts) <= MOST_CLASSES:
         return None
     runs = labels[np.flatnonzero(np.diff(labels, prepend=labels[0] - 1))[:MOST_RUNS]]
-    return Answers(counts, () if predicted is None else _counted(predicted)[:MOST_CLASSES], tuple(runs.tolist()))
+    if predicted is None or len(predicted) != len(labels):
+        return Answers(counts, (), tuple(runs.tolist()))
+    hits = _counted(labels[labels == predicted])
+    return Answers(counts, _counted(predicted)[:MOST_CLASSES], tuple(runs.tolist()), hits)
 
 
-def renumbered_accuracy(labels: Array, predicted: Array) -> float:
-    """Pairs each label with one predicted class, the commonest pairs first."""
+def renumbered_accuracy(labels: Array, predicted: Array) -> float | None:
+    """Pairs each label with one predicted class, the commonest pairs first. None if that gains next to nothing."""
     pairs, counts = np.unique((labels << 32) + (predicted & 0xFFFFFFFF), return_counts=True)
     taken: set[tuple[bool, int]] = set()
     hits = 0
@@ -42,4 +45,4 @@ def renumbered_accuracy(labels: Array, predicted: Array) -> float:
         if taken.isdisjoint(sides):
             taken |= sides
             hits += count
-    return hits / len(labels)
+    return hits / len(labels) if hits / len(labels) > (labels == predicted).mean() + 0.1 else None

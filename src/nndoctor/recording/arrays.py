@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -83,3 +84,18 @@ def root_mean_square(array: Array) -> float:
 def spread_stride(length: int, size: int = 256) -> int:
     """For about `size` elements from all over a flattened tensor. Being odd, it does not keep to one column."""
     return 1 if length <= size else length // size | 1
+
+
+def as_table(values: Array) -> Array:
+    return np.ascontiguousarray(values, dtype=np.float32).reshape(len(values), -1)
+
+
+@lru_cache(maxsize=8)
+def _multipliers(count: int) -> Array:
+    return np.random.default_rng(0).integers(1 << 63, size=count, dtype=np.uint64) | np.uint64(1)
+
+
+def fingerprints(values: Array) -> Array:
+    """One for each row, in whole numbers, because a sum of floats can differ with the size of the batch."""
+    table = as_table(values).view(np.uint32)
+    return np.asarray(table @ _multipliers(table.shape[1]))

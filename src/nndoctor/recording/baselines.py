@@ -3,12 +3,19 @@
 import numpy as np
 
 from nndoctor.evidence.records import Extremes, Leak
-from nndoctor.recording.arrays import FEW_VALUES, Array
+from nndoctor.recording.arrays import FEW_VALUES, Array, fingerprints
 
 MOST_ROWS = 768
 MOST_COLUMNS = 128
 # Normal noise never gets this many robust deviations from its median, and a log-normal tail rarely does.
 EXTREME_DEVIATIONS = 10.0
+NEIGHBOURS = 5
+ASKED_ROWS = 128
+
+
+def _standardised(features: Array, by: Array) -> Array:
+    spread = by.std(0)
+    return np.asarray((features - by.mean(0)) / (spread + 0.1 * spread.mean() + 1e-12))
 
 
 class Seen:
@@ -41,11 +48,35 @@ class Seen:
         if self.features is None or len(self.features) - self.latest < 2 * self.features.shape[1] + 32:
             return None
         earlier, goal = self.features[: -self.latest], targets[: -self.latest]
-        spread = earlier.std(0)
-        scaled = (self.features - earlier.mean(0)) / (spread + 0.1 * spread.mean() + 1e-12)
+        scaled = _standardised(self.features, earlier)
         known = scaled[: -self.latest]
         weights = np.linalg.solve(known.T @ known + 10 * np.eye(known.shape[1]), known.T @ (goal - goal.mean(0)))
         return np.asarray(scaled[-self.latest :] @ weights + goal.mean(0))
+
+    def neighbours_skill(self, *, classes: bool) -> float | None:
+        """Each of some rows is left out in turn, and predicted from those nearest to it."""
+        if self.features is None:
+            return None
+        distinct = self._distinct_rows(self.features)
+        features, targets = self.features[distinct], self.targets[distinct]
+        if len(distinct) < ASKED_ROWS // 2 or not targets.var(0).sum() > 0:
+            return None
+        scaled, asked = _standardised(features, features), np.arange(0, len(distinct), 1 + len(distinct) // ASKED_ROWS)
+        distances = (scaled**2).sum(1) - 2 * scaled[asked] @ scaled.T
+        distances[np.arange(len(asked)), asked] = np.inf
+        nearest = np.argpartition(distances, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
+        if not classes:
+            return float(1 - ((targets[nearest].mean(1) - targets[asked]) ** 2).mean() / targets.var(0).mean())
+        labels = targets.argmax(1) if targets.shape[1] > 1 else np.rint(targets[:, 0]).astype(int)
+        votes = labels[nearest]
+        chosen = votes[np.arange(len(asked)), (votes[:, :, None] == votes[:, None]).sum(2).argmax(1)]
+        majority = np.unique(labels[asked], return_counts=True)[1].max() / len(asked)
+        return float(((chosen == labels[asked]).mean() - majority) / (1 - majority)) if majority < 1 else None
+
+    @staticmethod
+    def _distinct_rows(features: Array) -> Array:
+        """A full batch repeats its rows on every step."""
+        return np.unique(fingerprints(features), return_index=True)[1]
 
     def extremes(self, predictions: Array, targets: Array) -> Extremes | None:
         median = np.median(self.targets, axis=0)
@@ -73,9 +104,9 @@ class Seen:
         if self.targets.shape[1] > 1 and not one_hot:
             return None
         target = self.targets.argmax(1) if one_hot else self.targets[:, 0]
-        # A full batch repeats its rows, and a class with a handful of them can match a column by chance.
-        distinct = np.unique(self.features.sum(1), return_index=True)[1]
+        distinct = self._distinct_rows(self.features)
         target, features = target[distinct], self.features[distinct].astype(np.float64)
+        # A class with a handful of rows can match a column by chance.
         if len(target) < 32 or np.count_nonzero(target != np.median(target)) < 8:
             return None
         products = (target - target.mean()) @ (features - features.mean(0)) / len(target)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nndoctor.evidence.records import Batches, Feed, Site
-from nndoctor.recording.arrays import Array, summarise
+from nndoctor.recording.arrays import Array, as_table, fingerprints, summarise
 from nndoctor.recording.recorder import Recorder
 from nndoctor.recording.sampler import Thinning
 from nndoctor.recording.sites import to_sites, user_places
@@ -51,21 +51,6 @@ def few_columns(shape: tuple[int, ...]) -> tuple[slice, ...]:
     return (slice(MOST_ROWS_PER_BATCH), *(slice(stride // 2, None, stride) for stride in strides))
 
 
-def _table(values: Array) -> Array:
-    return np.ascontiguousarray(values, dtype=np.float32).reshape(len(values), -1)
-
-
-@lru_cache(maxsize=8)
-def _multipliers(count: int) -> Array:
-    return np.random.default_rng(0).integers(1 << 63, size=count, dtype=np.uint64) | np.uint64(1)
-
-
-def fingerprints(values: Array) -> list[int]:
-    """In whole numbers, because a sum of floats can differ with the size of the batch."""
-    table = _table(values).view(np.uint32)
-    return list((table @ _multipliers(table.shape[1])).tolist())
-
-
 def _bits(table: Array) -> float:
     """The entropies of the columns, added up."""
     ordered = np.sort(table.T, axis=1)
@@ -96,7 +81,7 @@ class Trained:
 
     def add(self, rows: Rows, labels: Array | None) -> bool:
         """Whether its record is worth writing again."""
-        prints = fingerprints(rows.values)
+        prints = fingerprints(rows.values).tolist()
         known, batch = len(self._rows), sum(prints)
         self._rows.update(prints)
         repeated = self._batches[-1:] == [batch]
@@ -131,7 +116,7 @@ class Trained:
             rows = rows[:: 1 + len(rows) // 64]
             shape = (self._largest, *next(iter(self._shapes)))
             earlier = Batches(self._objective, 0, self._sites, 0, 0, 0, 0, 0, False, 0.0, summarise(rows, shape))
-            earlier = replace(earlier, bits=_bits(_table(rows)), larger=self.record.larger if self.record else None)
+            earlier = replace(earlier, bits=_bits(as_table(rows)), larger=self.record.larger if self.record else None)
         stuck = read is not None and count >= 16 and self._repeats >= 0.8 * count and earlier.larger is None
         self.record = replace(
             earlier,
@@ -150,16 +135,23 @@ class Trained:
         """The shortest of the user's arrays that is longer than a batch, and has rows that were trained on."""
         found = []
         for name, value in user_variables():
-            shape = tuple(value.shape) if is_array(value) else ()  # type: ignore[attr-defined]
-            alike = shape[1:] in self._shapes and shape[:1] > (self._largest,)
-            if alike and (rows := read(value)) and not self._rows.isdisjoint(fingerprints(rows.values)):
+            shape = tuple(value.shape) if is_array(value) else ()
+            like = next((each for each in self._shapes if math.prod(each) == math.prod(shape[1:])), None)
+            if like is None or shape[:1] <= (self._largest,):
+                continue
+            if type(value) is np.ndarray and value.dtype.kind in "biuf":
+                value = value[:MOST_ROWS_PER_BATCH].reshape(-1, *like)
+                rows: Rows | None = Rows(value[few_columns(value.shape)], shape)
+            else:
+                rows = read(value)
+            if rows and not self._rows.isdisjoint(fingerprints(rows.values).tolist()):
                 found.append((shape[0], name))
         return min(found)[::-1] if found else None
 
     @np.errstate(all="ignore")
     def compare(self, batches: Sequence[Rows], labels: Array | None) -> Feed:
         values = np.concatenate([each.values for each in batches if each.shape[1:] == batches[0].shape[1:]])
-        prints = fingerprints(values)
+        prints = fingerprints(values).tolist()
         shared = np.array([each in self._rows for each in prints])
         trained, some = self._some_rows(), values[:: 1 + len(values) // KEPT_ROWS]
         feed = Feed(
@@ -176,7 +168,7 @@ class Trained:
         if labels is not None and len(labels) == len(shared) and shared.any():
             by_class = [(each, float(shared[labels == each].mean())) for each in np.unique(labels)[:32].tolist()]
             feed = replace(feed, overlap_by_class=tuple(by_class))
-        before, now = _table(trained), _table(some)
+        before, now = as_table(trained), as_table(some)
         deviations = before.std(0)
         varied = deviations > 0.1 * np.median(deviations)
         if trained.shape[1:] != some.shape[1:] or not varied.any():
@@ -195,8 +187,8 @@ class Trained:
             return None
         rows, labels = (np.concatenate(each) for each in zip(*labelled, strict=True))
         classes = np.unique(labels)[:64]
-        centres = np.stack([_table(rows)[labels == each].mean(0) for each in classes])
-        return np.asarray(classes[((centres**2).sum(1) - 2 * _table(values) @ centres.T).argmin(1)])
+        centres = np.stack([as_table(rows)[labels == each].mean(0) for each in classes])
+        return np.asarray(classes[((centres**2).sum(1) - 2 * as_table(values) @ centres.T).argmin(1)])
 
 
 class FeedLog:

@@ -7,7 +7,7 @@ from typing import Any
 import psutil
 
 from nndoctor.evidence.records import Holder, Memory
-from nndoctor.recording.variables import is_array, user_variables
+from nndoctor.recording.variables import PLAIN_COLLECTIONS, is_array, user_variables
 
 # The allocator and the optimizer's state have settled by then.
 SETTLED_STEP = 8
@@ -67,9 +67,9 @@ def _holder(name: str, value: Any) -> Holder | None:
         links = _chain_length(value)
         holder = Holder(name, links or (len(value) if value.ndim else 1), size_of(value), links > 0)
         return holder if links >= SETTLED_STEP or holder.size > GROWTH // 8 else None
-    if not (issubclass(type(value), list | dict) and value):
+    if not (type(value) in PLAIN_COLLECTIONS and value):
         return None
-    latest = _arrays_in(next(reversed(dict.values(value))) if isinstance(value, dict) else list.__getitem__(value, -1))
+    latest = _arrays_in(next(reversed(value.values() if isinstance(value, dict) else value)))
     with_graph = any(getattr(each, "grad_fn", None) is not None for each in latest)
     return Holder(name, len(value), len(value) * sum(map(size_of, latest)), with_graph) if latest else None
 

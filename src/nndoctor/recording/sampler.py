@@ -60,7 +60,7 @@ class Sampler:
 
     def restart(self) -> None:
         if self.request():
-            self._age, self._next, self._latest = 0, 0.0, 0.0
+            self.due, self._age, self._next, self._latest = True, 0, 0.0, 0.0
 
 
 class Thinning:

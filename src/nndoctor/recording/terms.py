@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ OVER_CLASSES = ("categorical", "divergence")
 # Samples taken before a linear baseline is worth its cost: a young model always fits poorly.
 SETTLING_SAMPLES = 12
 LEAK_SAMPLES = (3, 10)
+NEIGHBOUR_SAMPLES = (6, 12, 18, 30)
 
 
 @dataclass
@@ -71,6 +72,8 @@ class TermMeter:
             if fit and call.kind in ("squared", "distance"):
                 order = seen.class_order()
             answers = _answers(call, guesses, truths, encoding)
+            if fit and self._samples[objective, index] in NEIGHBOUR_SAMPLES and truths.shape[1] <= MOST_COLUMNS:
+                fit = replace(fit, neighbours_skill=seen.neighbours_skill(classes=answers is not None))
             if self._samples[objective, index] in LEAK_SAMPLES:
                 leak = seen.leak()
         used = weights[counted]

@@ -2,17 +2,21 @@
 
 import inspect
 import sys
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from types import FrameType, FunctionType, ModuleType
+from typing import Any
 
 from nndoctor.recording.sites import is_users, user_frames
 
 FEW = 16
+PLAIN_COLLECTIONS = (list, tuple, dict, defaultdict, OrderedDict)
+"""Looking into these runs no code of anyone else's."""
 _FRAMEWORKS = frozenset({"numpy", "torch", "tensorflow", "jax", "jaxlib"})
 
 
-def user_variables(frames: list[FrameType] | None = None) -> Iterator[tuple[str, object]]:
+def user_variables(frames: list[FrameType] | None = None) -> Iterator[tuple[str, Any]]:
     """By name, with the members of small collections and the attributes of the user's own objects."""
     frames = list(islice(user_frames(), 4)) if frames is None else frames
     seen: set[int] = set()
@@ -32,14 +36,14 @@ def _locals(frame: FrameType) -> dict[str, object]:
     return found
 
 
-def _unpacked(name: str, value: object, seen: set[int], depth: int) -> Iterator[tuple[str, object]]:
+def _unpacked(name: str, value: Any, seen: set[int], depth: int) -> Iterator[tuple[str, Any]]:
     if id(value) in seen or issubclass(type(value), ModuleType | FunctionType | type):
         return
     seen.add(id(value))
     yield name, value
     if not depth:
         return
-    if type(value) in (list, tuple, dict) and isinstance(value, list | tuple | dict) and len(value) <= FEW:
+    if type(value) in PLAIN_COLLECTIONS and len(value) <= FEW:
         members = value.items() if isinstance(value, Mapping) else enumerate(value)
         parts = [(f"{name}[{key!r}]", part) for key, part in members if type(key) in (int, str)]
     elif _is_users_object(value):

@@ -33,5 +33,6 @@ class WeightMeter:
                 self._first[key] = self._previous[key] = values
             change, drift = (root_mean_square(values - each[key]) for each in (self._previous, self._first))
             self._previous[key] = values
-            matrices.append(Matrix(parameter, root_mean_square(values), gradients.get(parameter), change, drift))
+            size, uniform = root_mean_square(values), values[0] == values[-1] and (values == values[0]).all()
+            matrices.append(Matrix(parameter, size, gradients.get(parameter), change, drift, bool(uniform)))
         return Weights(objective, step, tuple(matrices))

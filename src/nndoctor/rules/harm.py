@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from nndoctor.evidence.records import Evaluation
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import Training
@@ -10,6 +12,10 @@ from nndoctor.rules.wording import number
 
 # In accuracy. Held-out data usually scores a few points below training data.
 FAR_BEHIND = 0.15
+LITTLE_SKILL = 0.3
+# A baseline is scored on about a hundred rows.
+BASELINE_NOISE = 0.08
+DIVERGED = 100.0
 
 
 def learners(run: Run) -> list[Training]:
@@ -27,6 +33,18 @@ def is_broken(run: Run, training: Training) -> bool:
 def falls_short(run: Run, training: Training, skill: float) -> bool:
     """It ended below this skill, on a scale from a constant answer to a perfect one."""
     return is_broken(run, training) or training.final_skill < skill
+
+
+def has_room(run: Run, training: Training, skill: float) -> bool:
+    """It falls short, and not just because the data is noisy: it learned little, or a simple baseline does better."""
+    baseline = training.baseline_skill
+    reachable = 0.5 if baseline is None else max(LITTLE_SKILL, baseline - BASELINE_NOISE)
+    return falls_short(run, training, min(skill, reachable))
+
+
+def diverges(training: Training) -> bool:
+    curve = training.curve.finite
+    return len(curve) > 1 and bool(curve.peaks.max() > DIVERGED * np.abs(curve.values[:1]).max())
 
 
 def scores_worse(training: Training, evaluation: Evaluation) -> bool | None:

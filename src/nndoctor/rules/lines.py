@@ -37,4 +37,4 @@ def rate_sites(run: Run, training: Training) -> tuple[Site, ...]:
     """Where the optimizer is made, or else where the weights are updated by hand."""
     if training.optimizer and training.optimizer.site:
         return (training.optimizer.site, *training.objective.sites[:1])
-    return (*anywhere(run, r"-=.*grad|(sub|add)_\(.*grad|-.*\*.*grad")[:1], *training.objective.sites[:1])
+    return (*anywhere(run, r"-=.*\*|sub_\(|add_\(.*-|-.*\*.*grad")[:1], *training.objective.sites[:1])

@@ -43,6 +43,7 @@ SIDE_EFFECTS = frozenset(
 )
 """Causes that are told by a poor result. Another fault may have brought on the result, or the state itself."""
 POOR_TRAINING = POOR_PROGRESS | SIDE_EFFECTS
+BLOW_UPS = frozenset({"exploding-gradients", "learning-rate-too-high", "targets-not-scaled"})
 NOT_FINITE = frozenset({"loss-not-finite", "non-finite-operation"})
 NO_GRADIENT = frozenset({"weights-never-updated", "graph-cut"})
 

@@ -36,7 +36,7 @@ def _kind(layer: Any) -> LayerKind:
 
 
 def _has_filters(layer: Any) -> bool:
-    return hasattr(layer, "kernel_size")
+    return hasattr(layer, "kernel_size") and hasattr(layer, "data_format")
 
 
 def channel_axis(layer: Any) -> int | None:
@@ -66,11 +66,16 @@ def _new_layer(call: Call, identify: Callable[[Any], int | None]) -> FoundLayer:
     return found
 
 
+def _is_leaf(call: Call) -> bool:
+    """A layer of the user's own counts as one if it has a matrix and no layers inside."""
+    return not call.is_container or (call.weighted and not call.layer._layers)
+
+
 def find_layers(calls: Sequence[Call], identify: Callable[[Any], int | None]) -> list[FoundLayer]:
     found: list[FoundLayer] = []
     unfinished: dict[int, FoundLayer] = {}
     sources: dict[int, tuple[list[LayerOutput], bool]] = {id(each): ([], True) for each in calls[-1].inputs}
-    for call in (each for each in calls if not each.is_container and each.inputs and each.outputs):
+    for call in (each for each in calls if _is_leaf(each) and each.inputs and each.outputs):
         # A tensor that no layer made comes from inline code, presumably by way of the latest layer.
         inline = [each.layer for each in found[-1:]], False
         before = [sources.get(id(each), inline) for each in call.inputs]

@@ -26,5 +26,5 @@ class Shared:
     frozen_at: WeakTable[Site] = field(default_factory=WeakTable)
     arrays: tuple[Any, ...] | None = None
     """What the running `fit` was given, unless it reads a stream."""
-    failed_step: tuple[weakref.ref[Any], int | None] | None = None
-    """The model whose training step last raised, and the rows of its batch."""
+    latest_step: tuple[weakref.ref[Any], int | None] | None = None
+    """The model whose training step was last sampled or raised, and the rows of its batch."""

@@ -80,9 +80,9 @@ class WatchedTrainFunction:
             loss = StepLoss(objective, recorder.step, logs["loss"], self.metrics_were_reset, batch)
             self._losses.add(loss, self._shared.arrays)
             self.metrics_were_reset = not self._standard
-        if result is RAISED:
+        if sampled or result is RAISED:
             rows = next((len(each) for each in tensors_in(batch) if len(each.shape)), None)
-            self._shared.failed_step = weakref.ref(self._model), rows
+            self._shared.latest_step = weakref.ref(self._model), rows
         if (
             batch is not None
             and self._model.steps_per_execution == 1

@@ -60,7 +60,7 @@ class Watcher:
             )
 
     def finish(self) -> None:
-        recorder, (model, rows) = self._shared.recorder, self._shared.failed_step or (lambda: None, None)
+        recorder, (model, rows) = self._shared.recorder, self._shared.latest_step or (lambda: None, None)
         if recorder.failure and is_out_of_memory(recorder.failure) and model() is not None:
             recorder.emit(measure_footprint(recorder, recorder.failure, model(), rows))
 

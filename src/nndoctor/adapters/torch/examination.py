@@ -54,9 +54,9 @@ class Examination:
 
     def write_layers(self, samples: SampleLog, objective: int, modes: Modes) -> None:
         trace = self._trace
-        feeding = set(ancestry([self._loss], lambda node: node.modelled))
+        feeding = {each for each in ancestry([self._loss], lambda node: node.attached) if each.attached}
         outputs, modal, draws = trace.layers.behind(feeding)
-        trained = [(model, at) for model, (node, at) in trace.results.items() if node in feeding and node.attached]
+        trained = [(model, at) for model, (node, at) in trace.results.items() if node in feeding]
         resting = [(model, at) for model, at in trained if not model.training and _is_trainable(model)]
         sites: tuple[Site, ...] = ()
         for model, places in resting[:1]:

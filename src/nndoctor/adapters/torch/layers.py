@@ -28,7 +28,7 @@ def _kind(operation: str) -> LayerKind:
         return "lookup"
     if operation.startswith(("lstm", "gru", "rnn")):
         return "recurrent"
-    return "other" if operation in ("bilinear", "multi_head_attention_forward", "einsum") else "dense"
+    return "other" if operation in ("bilinear", "multi_head_attention_forward") else "dense"
 
 
 def _matrix(node: Node) -> Node | None:
@@ -77,7 +77,9 @@ class LayerTrace:
             scaling = operation in ("mul", "div") and len(before) == 1 and node.inputs[0] in self._sources
             self._sources[node] = latest, straight and (operation in _LINEAR or scaling)
         layer = next((self._open[each] for each in node.inputs if each in self._open), None)
-        if layer and operation in _KEEPS_UNITS:
+        if operation in ("clamp", "clamp_min", "clip") and node.numbers == (0,) and kwargs.get("max") is None:
+            operation = "relu"
+        if layer and (operation in _KEEPS_UNITS or (operation in ("mul", "div") and len(node.inputs) == 1)):
             layer.normalised |= operation in ops.NORMALISATIONS
             self._open[node] = layer
         elif layer and operation in ops.ACTIVATIONS and output is not None and measurable and not layer.activation:

@@ -219,7 +219,8 @@ class Passes:
     def loading(self, module: nn.Module, /, *_: Any, **__: Any) -> None:
         for each in module.modules():
             loaded[each] = True
-        if module in self.forward.trained and self._restores():
+        # The best weights may as well go into a fresh copy of the model.
+        if any(type(each) is type(module) for each, _ in self.forward.trained.items()) and self._restores():
             self.recorder.emit(WeightsRestored(self.recorder.step))
 
     def new_optimizer(self, optimizer: optim.Optimizer, /, *_: Any, **__: Any) -> Finish:
@@ -255,5 +256,14 @@ class Passes:
                 self.samples.wiring(objective, self.recorder.step, [comparison], list(trace.entries.values()))
         self.audit.note_movement(self.recorder.step)
         self.schedules.sample()
-        if (error := self.recorder.failure) and is_out_of_memory(error) and (call := self.forward.latest_call):
-            self.recorder.emit(measure_footprint(self.recorder, error, call, self.inventory))
+        if self.recorder.failure:
+            self.failing(self.recorder.failure)
+
+    def failing(self, error: BaseException) -> None:
+        """Best called before the exit handlers, in which torch takes down its kernels for tensors without values."""
+        if is_out_of_memory(error) and (call := self.forward.latest_call):
+            unmute = self.recorder.mute()
+            try:
+                self.recorder.emit(measure_footprint(self.recorder, error, call, self.inventory))
+            finally:
+                unmute()

@@ -50,9 +50,15 @@ class Schedules:
 
     def _read_schedulers(self) -> None:
         """Of several on one optimizer, the one that has been advanced most speaks for it."""
-        schedules = [(each.optimizer, _describe(each)) for each, _ in self._schedulers.items()]
+        schedules = [(_unwrapped(each.optimizer), _describe(each)) for each, _ in self._schedulers.items()]
         for optimizer, schedule in sorted(schedules, key=lambda pair: pair[1].ticks or 0):
             self._latest[self._inventory.optimizer_id(optimizer)] = schedule
+
+
+def _unwrapped(optimizer: optim.Optimizer) -> optim.Optimizer:
+    """Trainers hand schedulers a wrapper, whose updates are made by the optimizer inside."""
+    inner = vars(optimizer).get("optimizer", vars(optimizer).get("_optimizer"))
+    return inner if isinstance(inner, optim.Optimizer) else optimizer
 
 
 def _describe(scheduler: Any) -> Schedule:

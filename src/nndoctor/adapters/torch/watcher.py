@@ -75,6 +75,7 @@ def attach(recorder: Recorder, patches: Patches, evaluations: EvaluationLog) -> 
     patches.observe(torch, "compile", "operations", passes.compiling)
     patches.observe(torch.utils, "swap_tensors", "model structure", passes.swapping)
     patches.observe(sys, "excepthook", "tracebacks", lambda _kind, error, _traceback: hide_dispatch(error))
+    patches.observe(sys, "excepthook", "memory", lambda _kind, error, _traceback: passes.failing(error))
     for handle in (
         register_optimizer_step_pre_hook(on_update(passes.before_update)),
         register_optimizer_step_post_hook(on_update(passes.after_update)),

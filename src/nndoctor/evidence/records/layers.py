@@ -82,6 +82,8 @@ class Matrix:
     """Since the objective's previous `Weights`."""
     drift: float
     """Since its first."""
+    uniform: bool = False
+    """All its elements are equal."""
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,8 @@ class Fit:
     linear_error: float | None = None
     linear_accuracy: float | None = None
     """Of a linear model fitted to earlier batches. Only measured for a poor fit."""
+    neighbours_skill: float | None = None
+    """Of asking each row's nearest neighbours, from 0 for a constant answer to 1. Measured now and then."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Answers:
     predicted: tuple[tuple[int, int], ...]
     runs: tuple[int, ...]
     """The class of each of the first stretches of equal labels, in the order of the rows."""
+    hits: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True)

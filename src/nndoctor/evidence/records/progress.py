@@ -62,7 +62,7 @@ class Evaluation(Record):
     feed: Feed | None = None
     answers: Answers | None = None
     renumbered_accuracy: float | None = None
-    """What the accuracy would be with the classes numbered in the most favourable way."""
+    """What the accuracy would be with the classes numbered in the most favourable way, if that is another."""
     scored_at: Site | None = None
     in_training_mode: tuple[ModalLayer, ...] = ()
     drew: bool = False

@@ -10,11 +10,11 @@ A fraud detector trained with plain cross-entropy, without class weights or resa
 When the model does find the rare class.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from nndoctor.evidence.records import Answers, LoopEvent, LossTerm
+from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
+from nndoctor.evidence.training import added
 from nndoctor.findings import Finding
 from nndoctor.rules.harm import detailed, learners
 from nndoctor.rules.rule import POOR_PROGRESS, rule
@@ -23,10 +23,6 @@ MAJORITY = 0.8
 # Fewer could be missed by chance.
 RARE_ROWS = 5
 FOUND = 0.15
-
-
-def _added(samples: Sequence[Answers], field: str) -> Counter[int]:
-    return sum((Counter(dict(getattr(each, field))) for each in samples), Counter())
 
 
 @rule(needs={LossTerm}, explains=POOR_PROGRESS | {"stopped-too-early"}, live=False)
@@ -39,17 +35,16 @@ def class_imbalance(run: Run) -> Iterator[Finding]:
             for each in detailed(training)
             if each.answers and each.answers.predicted and each.step >= halfway
         ]
-        labels, predicted = _added(late + scored, "labels"), _added(late + scored, "predicted")
+        labels, predicted = added(late + scored), added(late + scored, "predicted")
         if len(labels) < 2 or training.steps < 30:
             continue
         common, count = labels.most_common(1)[0]
         rare, found = labels.total() - count, predicted.total() - predicted[common]
-        # A ranking metric can be good whatever the threshold gives.
         if count >= MAJORITY * labels.total() and rare >= RARE_ROWS and found <= FOUND * rare:
             yield Finding(
                 "suspect",
                 training.last_step,
-                training.sites if run.all(LoopEvent) else (*training.fed_at[:1], *training.sites),
+                training.labelled_at,
                 f"Class {common} makes up {count / labels.total():.0%} of the labels. Late in the run, {rare} sampled "
                 f"rows had another class, and {found} were predicted to.",
                 "Weight the classes in the loss or resample them, and judge by recall or F1 in place of accuracy.",

@@ -14,13 +14,13 @@ For time series, whose classes come back, for samplers that draw a few classes f
 is only a `note` if held-out accuracy is good all the same.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import mean
 
 from nndoctor.evidence.records import Answers, Loader, LossTerm
 from nndoctor.evidence.run import Run
+from nndoctor.evidence.training import added
 from nndoctor.findings import Finding
 from nndoctor.rules.harm import learners
 from nndoctor.rules.lines import upstream
@@ -49,7 +49,7 @@ def data_not_shuffled(run: Run) -> Iterator[Finding]:
     for training in learners(run):
         for term in training.terms[:1]:
             samples = [(each.step, each.answers) for each in term if each.answers and len(each.prediction.shape) <= 2]
-            totals: Counter[int] = sum((Counter(dict(each.labels)) for _, each in samples), Counter())
+            totals = added(each for _, each in samples)
             if len(samples) < 6 or totals.total() < 24 or not _is_sorted(samples):
                 continue
             within = mean(_mixing([count for _, count in each.labels]) for _, each in samples)

@@ -18,6 +18,7 @@ from collections.abc import Iterator
 
 from nndoctor.evidence.records import Evaluation, LossTerm
 from nndoctor.evidence.run import Run
+from nndoctor.evidence.training import added
 from nndoctor.findings import Finding
 from nndoctor.rules.harm import detailed, learners, scores_worse
 from nndoctor.rules.lines import SPLITTING, upstream
@@ -35,12 +36,14 @@ RENUMBERED_GAIN = 0.25
 )
 def eval_classes_differ(run: Run) -> Iterator[Finding]:
     for training in learners(run):
-        sampled = [each.answers.labels for term in training.terms[:1] for each in term if each.answers]
-        trained: Counter[int] = sum((Counter(dict(each)) for each in sampled), Counter())
+        trained = added(each.answers for term in training.terms[:1] for each in term if each.answers)
         for evaluation in detailed(training) if trained.total() >= max(TRAINED_ROWS, 8 * len(trained)) else ():
             if not evaluation.answers or scores_worse(training, evaluation) is False:
                 continue
             labels, accuracy = Counter(dict(evaluation.answers.labels)), evaluation.accuracy
+            # With a label for each position, padding shows as a class that training ignores.
+            if labels.total() > evaluation.rows:
+                continue
             unseen = sorted(labels.keys() - trained.keys())
             share = sum(labels[each] for each in unseen) / labels.total()
             renumbered = evaluation.renumbered_accuracy or 0

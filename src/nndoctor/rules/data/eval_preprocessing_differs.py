@@ -59,7 +59,7 @@ def eval_preprocessing_differs(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "fault" if stretch > UNMISTAKABLE else "suspect",
                 evaluation.step,
-                (*evaluation.sites[::-1], *training.fed_at[:1]),
+                (*evaluation.sites[:2], *training.fed_at[:1]),
                 "The colour channels are in the opposite order in evaluation than in training."
                 if swapped
                 else f"The inputs run from {span(feed.stats)} in evaluation, with a mean of {number(feed.stats.mean)}. "

@@ -39,11 +39,13 @@ def inputs_scaled_twice(run: Run) -> Iterator[Finding]:
             continue
         first = samples[0]
         given = training.batches.given if training.batches else first.stats
-        width = first.stats.maximum - first.stats.minimum
-        in_model = given.maximum - given.minimum > 4 * width and given.maximum < 30
+        variation = first.variation or 0
+        in_model = 8 * variation < given.std < 3 and abs(given.mean - first.stats.mean) > given.std / 4
         sites = (*training.fed_at[:1], *first.sites)
         scalings = run.program.feeding(sites, SCALING)
-        if not (in_model or len(scalings) >= 2) or (width > WIDEST and abs(first.stats.mean) < 3 * width):
+        # Sparse inputs vary little, and still have values of ordinary size.
+        narrow = first.stats.maximum - first.stats.minimum < WIDEST or variation < 0.01 * abs(first.stats.mean)
+        if not (narrow and (in_model or len(scalings) >= 2)):
             continue
         harmed = falls_short(run, training, LEARNS_WELL) and not first.normalised_after
         yield Finding(

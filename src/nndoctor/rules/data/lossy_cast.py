@@ -13,7 +13,9 @@ images = images // 255  # only the brightest pixels survive: use /
 For binary, one-hot and count features, and for ratings. They are whole numbers without any cast having cut them.
 """
 
+import re
 from collections.abc import Iterator, Sequence
+from statistics import mean
 
 from nndoctor.evidence.records import Inputs, LossTerm, Site, Stats
 from nndoctor.evidence.run import Run
@@ -27,6 +29,8 @@ TRUNCATING = (
     r"//|(astype|cast|\.to|\.type)\(.*(int|long|Long)|\.(long|int|byte|short)\(\)|dtype\s*=\s*\S*(int|long)"
     r"|LongTensor|_like\(|floor"
 )
+COUNTING = r"idx|index|indices|steps|size|count"
+LABELS = r"^\s*(self\.)?([yY]|label|target|class)"
 # Standardised values that are cut to whole numbers leave about seven.
 FEW = 9
 # Binary features have at least this much variance, unless they are one-hot over dozens of columns.
@@ -42,16 +46,19 @@ def _is_cut_towards_zero(stats: Stats) -> bool:
     return stats.minimum < -1 and stats.maximum > 1 and abs(stats.mean) < 0.3 and stats.std < 0.9
 
 
-def _casts(run: Run, sites: Sequence[Site]) -> list[Site]:
-    """Those that act on something scaled come first: a cast of labels or indices loses nothing."""
-    found = run.program.feeding(sites, TRUNCATING)
-    scaled = run.program.feeding(sites, SCALING + r"|[Ss]caler|std\(|//")
-    return [each for each in found if each in scaled or set(run.program.direct_sources(each)) & set(scaled)]
+def _casts(run: Run, sites: Sequence[Site], field: str, *, odd: bool) -> list[Site]:
+    """Unless the values look cut already, a cast only counts if it acts on something that was scaled."""
+    other = COUNTING if field == "targets" else f"{COUNTING}|{LABELS}"
+    found = [each for each in run.program.feeding(sites, TRUNCATING) if not re.search(other, each.text.split("=")[0])]
+    found = [each for each in found if not re.search(r"len\(.*//|shape.*//|range\(", each.text)]
+    scaled = set(run.program.feeding(sites, SCALING + r"|[Ss]caler|std\(|//"))
+    late = [each for each in found if each in scaled or not scaled.isdisjoint(run.program.direct_sources(each))]
+    return late or (found if odd else [])
 
 
 @rule(
     needs={Inputs, LossTerm},
-    explains=POOR_TRAINING | NO_GRADIENT | {"loss-task-mismatch", "train-eval-overlap"},
+    explains=POOR_TRAINING | NO_GRADIENT | {"loss-task-mismatch", "train-eval-overlap", "symmetric-init"},
     live=False,
 )
 def lossy_cast(run: Run) -> Iterator[Finding]:
@@ -61,10 +68,11 @@ def lossy_cast(run: Run) -> Iterator[Finding]:
         for field, samples in (("inputs", [each.stats for each in inputs]), ("targets", targets)):
             if len(samples) < 3 or not all(map(_is_collapsed, samples)) or training.acts:
                 continue
-            # Some classes of a collapsed target are still easy to predict, so a good fit does not clear it.
-            odd = any(map(_is_cut_towards_zero, samples)) or all(each.std < NEARLY_CONSTANT for each in samples)
-            casts = _casts(run, (*training.fed_at, *training.sites))
-            if casts and (odd or field == "targets" or falls_short(run, training, 0.8)):
+            flat = mean(each.std for each in samples) < NEARLY_CONSTANT
+            blank = field == "targets" or mean(each.blank for each in inputs) > 0.3
+            odd = any(map(_is_cut_towards_zero, samples)) or (flat and blank)
+            casts = _casts(run, training.fed_at, field, odd=odd)
+            if casts and (odd or falls_short(run, training, 0.7)):
                 values = sorted({value for each in samples for value in each.values or ()})
                 yield Finding(
                     "suspect",

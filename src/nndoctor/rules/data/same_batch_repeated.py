@@ -38,6 +38,9 @@ def same_batch_repeated(run: Run) -> Iterator[Finding]:
         batches = training.batches
         if not batches or batches.count < STEPS or batches.repeats < 0.9 * (batches.count - 1):
             continue
+        # Rows that are all alike make any two batches equal.
+        if not batches.bits:
+            continue
         loaders = [each for each in run.all(Loader) if each.step <= batches.step and each.length][-1:]
         larger = ("The loader's data set", loaders[0].length or 0) if loaders else batches.larger
         scored = max((each[-1].rows for each in training.evaluations), default=0)

@@ -38,7 +38,11 @@ def scrambled_image_layout(run: Run) -> Iterator[Finding]:
                 "fault",
                 first.step,
                 upstream(
-                    run, first.sites, rf"(view|[Rr]eshape)\(.*{sides}", r"(view|[Rr]eshape)\((.*,){2}", "view|eshape"
+                    run,
+                    first.sites,
+                    rf"(view|[Rr]eshape)\(.*{sides}",
+                    r"(view|[Rr]eshape)\((?!.*1, 1)([^,)]*,){2}",
+                    "view|eshape",
                 ),
                 f"In the inputs of shape {first.stats.shape}, neighbours differ {number(roughness)} times as much as "
                 "they do when the same numbers are read with their axes in another order.",

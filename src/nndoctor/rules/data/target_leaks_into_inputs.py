@@ -36,7 +36,7 @@ def target_leaks_into_inputs(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "suspect",
                 samples[0].step,
-                upstream(run, training.fed_at, r"\.drop\(|\[\s*:\s*,[^]]*:|columns", r"stack\(|concat|cat\(|c_\["),
+                upstream(run, training.fed_at, r"\.drop\(|\[\s*:\s*,[^]]*:|columns\s*=", r"stack\(|concat|cat\(|c_\["),
                 f"Input column {leak.column} gives the target exactly: their correlation is {leak.correlation:.4f}.",
                 f"Remove column {leak.column} from the inputs, unless it is really known before the target is.",
                 {"column": leak.column, "correlation": leak.correlation},

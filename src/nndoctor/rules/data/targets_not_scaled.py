@@ -16,16 +16,16 @@ When the run reaches its targets anyway, or the model rescales its own output.
 import math
 from collections.abc import Iterator
 
-from nndoctor.evidence.records import LoopEvent, LossTerm
+from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.harm import falls_short, how_it_ended, learners
+from nndoctor.rules.harm import diverges, falls_short, has_room, how_it_ended, is_broken, learners
 from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import span
 
 # The diabetes set's targets, around 150, are reached with ordinary settings, and stall with cautious ones.
 LARGE = 50.0
-REACHES = 0.25
+REACHES = 0.7
 
 
 @rule(
@@ -41,18 +41,16 @@ def targets_not_scaled(run: Run) -> Iterator[Finding]:
             rescaled = math.hypot(first.prediction.mean, first.prediction.std) > 0.2 * size
             if first.kind not in ("squared", "distance") or not size > LARGE or rescaled:
                 continue
-            fit = training.outcome
-            # On noisy data a sound model has little skill too, but then a linear one has no more.
-            behind = bool(fit and fit.linear_error is not None and fit.linear_error < 0.6 * fit.error)
-            if (
-                falls_short(run, training, 0.0)
-                or (behind and falls_short(run, training, 0.8))
-                or (falls_short(run, training, REACHES) and fit and fit.variation < 0.2)
-            ):
+            # A NaN that comes without a blow-up has another cause.
+            if is_broken(run, training) and not diverges(training):
+                continue
+            stuck = training.outcome and training.outcome.variation < 0.2
+            lags = training.final_skill < (training.baseline_skill or 0) - 0.2
+            if falls_short(run, training, -0.1) or (has_room(run, training, REACHES) and (stuck or lags)):
                 yield Finding(
                     "suspect",
                     first.step,
-                    training.sites if run.all(LoopEvent) else (*training.fed_at[:1], *training.sites),
+                    training.labelled_at,
                     f"The targets run from {span(first.target)}, and the model's first predictions from "
                     f"{span(first.prediction)}. {how_it_ended(run, training)}",
                     "Standardise the targets with the training data's mean and deviation, map the predictions back, "

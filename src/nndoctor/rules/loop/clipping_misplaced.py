@@ -28,7 +28,7 @@ _WHEN = {
 }
 
 
-@rule(needs={LoopEvent}, explains=POOR_TRAINING | NOT_FINITE | {"weights-never-updated"})
+@rule(needs={LoopEvent}, explains=(POOR_TRAINING - {"no-nonlinearity"}) | NOT_FINITE | {"weights-never-updated"})
 def clipping_misplaced(run: Run) -> Iterator[Finding]:
     for site in dict.fromkeys(each.site for each in run.all(Clipping)):
         calls = [each for each in run.all(Clipping) if each.site == site]

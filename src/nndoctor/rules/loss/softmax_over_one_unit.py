@@ -22,6 +22,7 @@ from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import on_line
 
 HEAD_FAULTS = {
+    "loss-arguments-swapped",
     "activation-applied-twice",
     "loss-task-mismatch",
     "missing-output-activation",

@@ -22,16 +22,18 @@ from nndoctor.evidence.records import Layer, Layers, Weights
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import Training
 from nndoctor.findings import Finding
-from nndoctor.rules.harm import falls_short, how_it_ended, learners
+from nndoctor.rules.harm import has_room, how_it_ended, learners
 from nndoctor.rules.lines import initialised_at
 from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import number, on_line
 
 # For each layer, PyTorch's default gives 0.58, Glorot about 1 and He 1.41.
 USUAL = (0.25, 2.5)
-GROWTH = 30.0
+GROWTH = 10.0
 SHRINKAGE = 3e-3
 DOES_WELL = 0.85
+# Transformers start with small weights on purpose, behind normalisation and residual connections.
+STALLS = 0.3
 
 
 def _gains(run: Run, training: Training) -> list[tuple[Layer, float]]:
@@ -60,7 +62,7 @@ def bad_init_scale(run: Run) -> Iterator[Finding]:
         layer, gain = max(odd, key=lambda pair: abs(math.log(pair[1])))
         hidden = " Normalisation hides this from the activations." if layer.normalised else ""
         yield Finding(
-            "suspect" if loud or falls_short(run, training, DOES_WELL) else "note",
+            "suspect" if loud or has_room(run, training, DOES_WELL if factor > 1 else STALLS) else "note",
             training.objective.step,
             initialised_at(run, layer.sites),
             f"At the start, the {layer.name}{on_line(layer.sites)} multiplies the size of its input by about "

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Layers
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.harm import falls_short, how_it_ended, learners
+from nndoctor.rules.harm import has_room, how_it_ended, learners
 from nndoctor.rules.lines import initialised_at
 from nndoctor.rules.rule import NO_GRADIENT, POOR_PROGRESS, rule
 from nndoctor.rules.wording import on_line
@@ -34,7 +34,7 @@ FITS = 0.8
 )
 def dead_units(run: Run) -> Iterator[Finding]:
     for training in learners(run):
-        if not training.layers or not falls_short(run, training, FITS):
+        if not training.layers or not has_room(run, training, FITS):
             continue
         dead = [each for each in training.layers[-1].layers if each.hidden and (each.dead or 0) >= DEAD]
         for layer in [each for each in dead if each.units * (1 - (each.dead or 0)) <= 16][:1]:

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Layers
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
-from nndoctor.rules.harm import falls_short, how_it_ended, is_broken, learners
+from nndoctor.rules.harm import has_room, how_it_ended, is_broken, learners
 from nndoctor.rules.rule import POOR_PROGRESS, rule
 
 FITS = 0.85
@@ -36,7 +36,7 @@ def no_nonlinearity(run: Run) -> Iterator[Finding]:
             continue
         hidden = [each for each in stacked if each.hidden]
         narrow = hidden and min(each.units for each in hidden) < min(stacked[0].fan_in, stacked[-1].units)
-        if hidden and not narrow and falls_short(run, training, FITS) and not is_broken(run, training):
+        if hidden and not narrow and has_room(run, training, FITS) and not is_broken(run, training):
             yield Finding(
                 "suspect",
                 training.objective.step,
@@ -46,4 +46,6 @@ def no_nonlinearity(run: Run) -> Iterator[Finding]:
                 "Put a ReLU after each layer but the last, and compare the results.",
                 {"layers": len(stacked), "skill": training.final_skill},
                 training.objective.id,
+                # Nothing else holds back a model that has come as far as a linear one can.
+                independent=training.final_skill > (training.linear_skill or 0.5) - 0.05,
             )

@@ -15,8 +15,9 @@ with the first update.
 
 from collections.abc import Iterator
 
-from nndoctor.evidence.records import Layers
+from nndoctor.evidence.records import Layer, Layers
 from nndoctor.evidence.run import Run
+from nndoctor.evidence.training import Training
 from nndoctor.findings import Finding
 from nndoctor.rules.harm import falls_short
 from nndoctor.rules.lines import initialised_at
@@ -28,20 +29,21 @@ DISTINCT = 0.15
 EARLY_SAMPLES = 4
 
 
+def _is_one_unit(training: Training, layer: Layer) -> bool:
+    matrix = training.dynamics.first.get(layer.parameter or 0)
+    # Units that are dead or saturated give equal outputs from unequal weights.
+    pinned = layer.scale == 0 or (layer.dead or 0) > 0.5 or (layer.saturated or 0) > 0.5
+    alike = layer.units >= 4 and layer.distinct <= max(DISTINCT, 1 / layer.units)
+    return layer.hidden and alike and matrix is not None and (matrix.uniform or not pinned)
+
+
 @rule(needs={Layers}, explains=POOR_TRAINING | NO_GRADIENT | NOT_FINITE | {"bad-init-scale"}, live=False)
 def symmetric_init(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         samples = training.layers[:EARLY_SAMPLES]
         if len(samples) < 3:
             continue
-        alike = [
-            [
-                e
-                for e in sample.layers
-                if e.hidden and e.parameter and e.units >= 4 and e.distinct <= max(DISTINCT, 1 / e.units)
-            ]
-            for sample in samples
-        ]
+        alike = [[each for each in sample.layers if _is_one_unit(training, each)] for sample in samples]
         lasting = [e for e in alike[0] if all(any(o.parameter == e.parameter for o in later) for later in alike[1:3])]
         # A branch that starts at zero stays there for as long as a warm-up keeps the rate at zero.
         silent = all(each.scale == 0 for each in alike[2])

@@ -44,13 +44,16 @@ def memory_grows(run: Run) -> Iterator[Finding]:
     last, acts = samples[-1], any(each.acts for each in run.trainings)
     for holder in last.holders:
         series = [(sample, each) for sample in samples for each in sample.holders if each.name == holder.name]
-        lasting = holder.with_graph and last.oldest_graph is not None and last.oldest_graph < last.step / 4
+        first = series[0][0]
+        from_the_start = last.oldest_graph is not None and last.oldest_graph < last.step / 4
+        lasting = holder.with_graph and (from_the_start or last.used - first.used > LARGE)
         if len(series) < 3 or not (lasting or (holder.size > LARGE and not acts)) or not _grows(series):
             continue
-        first = series[0][0]
         pace = max(last.used - first.used, holder.size - series[0][1].size, 1) / (last.step - first.step)
-        name = re.escape(re.findall(r"\w+", holder.name)[-1])
-        sites = anywhere(run, rf"\b{name}\W*(\.(append|extend)\(|\+=|\[.*\]\s*=|=.*\b{name}\b)")
+        name = re.sub(r"\[.*?\]", "", holder.name).rpartition(".")[2]
+        keys = "".join(rf"\[.{re.escape(key)}.\]" for key in re.findall(r"\['(.*?)'\]", holder.name))
+        growing = rf"(\.(append|extend)\(|\s*\+=|\s*=.*\b{name}\b)"
+        sites = anywhere(run, rf"\b{name}{keys}{growing}", rf"\b{name}(\[.*\])?{growing}", rf"\b{name}\[.*\]\s*=")
         yield Finding(
             "fault" if lasting else "suspect",
             first.step,

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Losses, NonFiniteData, NonFiniteOperation, NonFiniteUntraced, Operand
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.rule import NO_GRADIENT, POOR_TRAINING, NotCheckedError, rule
+from nndoctor.rules.rule import BLOW_UPS, NO_GRADIENT, POOR_TRAINING, NotCheckedError, rule
 from nndoctor.rules.wording import listed, number
 
 # No sound network holds such values, and squaring them overflows float32 soon after.
@@ -42,7 +42,7 @@ def _describe(operand: Operand) -> str:
     return f"a tensor of {spread}" if operand.value is None else f"{number(operand.value)} (in a tensor of {spread})"
 
 
-@rule(needs={Losses}, explains=POOR_TRAINING | NO_GRADIENT | {"loss-not-finite"})
+@rule(needs={Losses}, explains=(POOR_TRAINING - BLOW_UPS) | NO_GRADIENT | {"loss-not-finite"})
 def non_finite_operation(run: Run) -> Iterator[Finding]:
     broken = [(each, step) for each in run.trainings if (step := each.broken_from(run.finished))]
     for training, step in broken:

@@ -14,12 +14,10 @@ At warm restarts and the peak of a cycle, and in the first steps, as long as the
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from nndoctor.evidence.records import Weights
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.harm import falls_short, how_it_ended, learners
+from nndoctor.rules.harm import diverges, falls_short, has_room, how_it_ended, learners
 from nndoctor.rules.lines import rate_sites
 from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import number
@@ -39,20 +37,25 @@ OVERSHOOT = 2.0
 def learning_rate_too_high(run: Run) -> Iterator[Finding]:
     for training in learners(run):
         dynamics, curve, optimizer = training.dynamics, training.curve.finite, training.optimizer
-        if dynamics.pace is None or not len(curve) or not falls_short(run, training, FITS):
+        if not len(curve):
             continue
-        start = float(np.max(np.abs(curve.values[:1])))
-        overshoots = curve.peaks.max() > OVERSHOOT * start
-        if dynamics.pace < (LARGE if overshoots else DRASTIC):
+        start, pace = abs(curve.values[0]), dynamics.pace or 0
+        # Single small batches reach twice the first loss by chance.
+        overshoots = curve.peaks.max() > OVERSHOOT * start + 5 * curve.part(0.5, 1).noise or diverges(training)
+        drastic = pace >= DRASTIC and overshoots and falls_short(run, training, FITS)
+        large = (pace >= (LARGE if overshoots else DRASTIC) or diverges(training)) and has_room(run, training, FITS)
+        if not (drastic or large):
             continue
         rate = f", at a rate of {number(optimizer.rate)}" if optimizer and optimizer.rate else ""
         rise = f" The loss went from {number(start)} up to {number(curve.peaks.max())}." if overshoots else ""
+        updates = "The updates overshoot"
+        if pace >= LARGE:
+            updates = f"One update changes the weights by {number(pace)} times their starting size"
         yield Finding(
             "suspect",
-            next(step for step, pace in dynamics.paces if pace >= LARGE),
+            next((step for step, each in dynamics.paces if each >= LARGE), training.objective.step + 1),
             rate_sites(run, training),
-            f"One update changes the weights by {number(dynamics.pace)} times their starting size{rate}.{rise} "
-            f"{how_it_ended(run, training)}",
+            f"{updates}{rate}.{rise} {how_it_ended(run, training)}",
             "Try a tenth and a hundredth of the learning rate, and compare the results.",
             {"update_to_weight": dynamics.pace, "rate": optimizer.rate if optimizer else None},
             training.objective.id,

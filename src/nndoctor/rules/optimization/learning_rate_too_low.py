@@ -16,8 +16,9 @@ from collections.abc import Iterator
 
 from nndoctor.evidence.records import Rate, Weights
 from nndoctor.evidence.run import Run
+from nndoctor.evidence.training import skill
 from nndoctor.findings import Finding
-from nndoctor.rules.harm import falls_short, how_it_ended, is_broken, learners
+from nndoctor.rules.harm import has_room, how_it_ended, is_broken, learners
 from nndoctor.rules.lines import rate_sites
 from nndoctor.rules.rule import POOR_PROGRESS, rule
 from nndoctor.rules.wording import number
@@ -41,7 +42,11 @@ def learning_rate_too_low(run: Run) -> Iterator[Finding]:
             continue
         rates = [each for each in run.all(Rate) if optimizer and each.optimizer == optimizer.id]
         warming = len(rates) > 1 and rates[-1].rate > rates[-2].rate
-        if warming or is_broken(run, training) or not falls_short(run, training, FITS):
+        # Fine-tuning is slow on purpose, and starts from a model that has learned something.
+        first = training.terms[0][0].fit
+        if first and skill(first) > 0.3 and first.error < 0.8 * first.constant_error:
+            continue
+        if warming or is_broken(run, training) or not has_room(run, training, FITS):
             continue
         rate = max((each.rate for each in rates), default=None)
         yield Finding(

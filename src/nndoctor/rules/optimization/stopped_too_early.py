@@ -19,13 +19,18 @@ from nndoctor.evidence.records import Losses, LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import Training
 from nndoctor.findings import Finding
-from nndoctor.rules.harm import falls_short, how_it_ended, is_broken, learners
-from nndoctor.rules.lines import anywhere, upstream
+from nndoctor.rules.harm import has_room, how_it_ended, is_broken, learners
+from nndoctor.rules.lines import anywhere
 from nndoctor.rules.rule import POOR_PROGRESS, NotCheckedError, rule
 from nndoctor.rules.wording import number
 
 FITS = 0.7
 STEPS = 3
+ENDINGS = (
+    r"EarlyStopping\(|^\s*break\b",
+    r"fit\(.*epochs\s*=",
+    r"(?i)for \w+ in range\(.*(epoch|step|iter)|for (epoch|step|it)\w* in",
+)
 
 
 def _is_still_falling(training: Training) -> bool:
@@ -41,15 +46,13 @@ def stopped_too_early(run: Run) -> Iterator[Finding]:
         raise NotCheckedError("the program did not run to its end")
     for training in learners(run)[-1:]:
         fit, curve = training.outcome, training.curve.finite
-        if not fit or len(curve) < STEPS or is_broken(run, training) or not falls_short(run, training, FITS):
+        if not fit or len(curve) < STEPS or is_broken(run, training) or not has_room(run, training, FITS):
             continue
         if (training.held_out_accuracy or 0) < 0.85 and _is_still_falling(training):
             yield Finding(
                 "suspect",
                 training.last_step,
-                upstream(run, training.objective.sites[:1], r"(?i)patience|epochs\s*=")[:-1]
-                + anywhere(run, r"(?i)for \w+ in range\(.*(epoch|step|iter)|for (epoch|step|it)\w* in")[:1]
-                + training.objective.sites[:1],
+                (*anywhere(run, *ENDINGS)[:1], *training.objective.sites[:1]),
                 f"Training ended after {training.steps} steps, with the loss at {number(curve.part(0.9, 1).mean)} and "
                 f"still falling steadily from {number(curve.values[0])}. {how_it_ended(run, training)}",
                 "Train ten times as long, and compare the results.",

@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Layers, Weights
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
-from nndoctor.rules.harm import falls_short, how_it_ended, is_broken, learners
+from nndoctor.rules.harm import has_room, how_it_ended, is_broken, learners
 from nndoctor.rules.lines import anywhere, rate_sites
 from nndoctor.rules.rule import POOR_PROGRESS, rule
 from nndoctor.rules.wording import number
@@ -45,7 +45,7 @@ PENALTY = r"regularizer|\b[lL][12]\w*\s*[(*=]|penalty|(abs|pow|norm|square|\*\*)
 )
 def too_much_regularization(run: Run) -> Iterator[Finding]:
     for training in learners(run):
-        if is_broken(run, training) or not falls_short(run, training, FITS):
+        if is_broken(run, training) or not has_room(run, training, FITS):
             continue
         optimizer, growth, fit = training.optimizer, training.dynamics.growth, training.terms[0][0].fit
         dropouts = [each for sample in training.all(Layers)[-1:] for each in sample.modal if each.training]
@@ -71,4 +71,5 @@ def too_much_regularization(run: Run) -> Iterator[Finding]:
             "Train without it first. Then add as little as the held-out score asks for.",
             {"weight_growth": growth, "dropout": heavy.rate if heavy else None},
             training.objective.id,
+            independent=bool(heavy and heavy.rate >= DROPPED) or bool(fit and training.curve.values[0] > 3 * fit.error),
         )

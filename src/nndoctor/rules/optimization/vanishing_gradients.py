@@ -10,20 +10,24 @@ Ten sigmoid layers, each of which divides the gradient by four or more; or a pla
 When the model has converged. Biases, and rows of an embedding that were not looked up, are not counted.
 """
 
+import math
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nndoctor.evidence.records import Layer, Layers, Weights
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import Training
 from nndoctor.findings import Finding
-from nndoctor.rules.harm import falls_short, how_it_ended, is_broken, learners
+from nndoctor.rules.harm import has_room, how_it_ended, is_broken, learners
 from nndoctor.rules.rule import NO_GRADIENT, POOR_PROGRESS, rule
 from nndoctor.rules.wording import number
 
 # The first layer's gradient as a share of the last's. Healthy networks of up to six layers stay above 0.01.
 FADED = 2e-3
 FITS = 0.7
-LONG = 25
+LONG = 16
+SLOPES = {"sigmoid": 0.25, "tanh": 1.0}
 STALLED = 0.3
 
 
@@ -41,10 +45,18 @@ def _through_depth(training: Training) -> tuple[Layer, str, float] | None:
 
 
 def _through_time(training: Training) -> tuple[Layer, str, float] | None:
-    for layer in training.layers[0].layers:
-        if layer.carry is not None and layer.time_steps >= LONG and layer.carry < 1.05:
-            summary = f"The {layer.name} has no gates to carry a gradient back over its {layer.time_steps} time steps."
-            return layer, summary, layer.carry**layer.time_steps
+    layers = training.layers[0].layers
+    uses = Counter(each.parameter for each in layers)
+    for layer in layers:
+        carry, steps = layer.carry, layer.time_steps
+        matrix = training.dynamics.first.get(layer.parameter or 0)
+        # A cell that is unrolled by hand. With gates, it would have more matrices or wider ones.
+        plain = layer.fan_in >= layer.units and sum(each >= LONG for each in uses.values()) <= 2
+        if matrix and plain and uses[layer.parameter] >= LONG and layer.activation in SLOPES:
+            carry, steps = matrix.size * math.sqrt(layer.fan_in) * SLOPES[layer.activation], uses[layer.parameter]
+        if carry is not None and steps >= LONG and carry < 1.05:
+            summary = f"The {layer.name} has no gates to carry a gradient back over {steps} time steps."
+            return replace(layer, kind="recurrent"), summary, carry**steps
     return None
 
 
@@ -55,9 +67,9 @@ def _through_time(training: Training) -> tuple[Layer, str, float] | None:
 )
 def vanishing_gradients(run: Run) -> Iterator[Finding]:
     for training in learners(run):
-        if not training.layers or is_broken(run, training) or not falls_short(run, training, FITS):
+        if not training.layers or is_broken(run, training) or not has_room(run, training, FITS):
             continue
-        found = _through_depth(training) or (_through_time(training) if falls_short(run, training, STALLED) else None)
+        found = _through_depth(training) or (_through_time(training) if has_room(run, training, STALLED) else None)
         if found:
             layer, summary, share = found
             yield Finding(
