@@ -13,6 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import psutil
 from forked import STACKS
 from workload import BATCHES, STEPS_PER_TURN
 
@@ -40,6 +41,11 @@ def measure(stack, model, seconds, folder):
     ]
     for process in processes:
         process.stdout.readline()
+    # On one core, no process gains from a second one or from lying nearer to its memory.
+    core = {max(os.sched_getaffinity(0))}
+    for process in map(psutil.Process, (each.pid for each in processes)):
+        for thread in [thread for each in (process, *process.children(recursive=True)) for thread in each.threads()]:
+            os.sched_setaffinity(thread.id, core)
     plain, watched, control = times = [], [], []
     while sum(plain[1:]) < seconds:
         for at in rotated(len(plain)):

@@ -7,7 +7,7 @@ from forked import STACKS
 from programs import alarms, blamed, program
 
 from nndoctor.evidence.reader import RunReader, find_run
-from nndoctor.evidence.records import Evaluation, Inputs, Optimizer, Parameter
+from nndoctor.evidence.records import Evaluation, Inputs, Optimizer, Parameter, Rate
 from nndoctor.evidence.run import Run
 
 pytestmark = pytest.mark.parametrize(
@@ -18,14 +18,16 @@ DATA = """
 import numpy as np
 random = np.random.default_rng(0)
 x = random.normal(size=({rows}, 8)).astype("float32")
-y = (x @ random.normal(size=(8, 3))).argmax(1)
+truth = random.normal(size=(8, 3))
+y = (x @ truth).argmax(1)
 {change}
+scored = {held_out}
 """
 TORCH = """
 import torch
 from torch import nn
 torch.manual_seed(0)
-x, y = torch.tensor(x), torch.tensor(y)
+x, y, x_scored, y_scored = map(torch.tensor, (x, y, *scored))
 for fold in range({folds}):
     model = nn.Sequential(
         nn.Linear(8, 16),  # first
@@ -41,7 +43,7 @@ for fold in range({folds}):
             optimizer.step()
             print(loss.item())
         with torch.no_grad():
-            accuracy = (model(x).argmax(1) == y).float().mean()
+            accuracy = (model(x_scored).argmax(1) == y_scored).float().mean()
 """
 KERAS = """
 import keras
@@ -54,22 +56,19 @@ for fold in range({folds}):
     ])
     optimizer = keras.optimizers.SGD({rate})  # optimizer
     model.compile(optimizer, keras.losses.SparseCategoricalCrossentropy(from_logits=True), metrics=["accuracy"])
-    history = model.fit(x, y, epochs={epochs}, shuffle=False, validation_data=(x, y), verbose=0)  # fed
+    history = model.fit(x, y, epochs={epochs}, shuffle=False, validation_data=scored, verbose=0)  # fed
     print(*history.history["loss"], sep="\\n")
 """
 
 
-def experiment(stack, *, rows=128, epochs=10, folds=1, rate=0.3, softmax=False, change=""):
+def experiment(stack, *, rows=128, epochs=10, folds=1, rate=0.3, softmax=False, change="", held_out="x, y"):
     template, head = (TORCH, "nn.Softmax(1)") if stack == "torch" else (KERAS, "keras.layers.Softmax()")
-    settings = {"rows": rows, "epochs": epochs, "folds": folds, "rate": rate, "change": change}
+    settings = {"rows": rows, "epochs": epochs, "folds": folds, "rate": rate, "change": change, "held_out": held_out}
     return program(DATA, template).format(head=head if softmax else "", **settings)
 
 
 def test_a_healthy_run_is_quiet_and_its_evidence_is_right(stack, runner, tmp_path):
-    result = runner(stack).run(experiment(stack), keep=tmp_path)
-    reader = RunReader(find_run(None, tmp_path))
-    reader.refresh()
-    run = Run([record for records in reader.records.values() for record in records], finished=True)
+    result, run = recorded(runner, stack, tmp_path, experiment(stack))
 
     assert (alarms(result["report"]), result["report"]["gaps"]) == ([], [])
     assert (run.steps, run.evaluations) == (40, 10)
@@ -129,3 +128,52 @@ def test_a_label_past_the_last_class_is_named_even_where_it_crashes(stack, runne
     report = runner(stack).run(experiment(stack, change="y = y + 1"))["report"]
 
     assert alarms(report) == ["labels-out-of-range"]
+
+
+def recorded(runner, stack, folder, source):
+    result = runner(stack).run(source, keep=folder)
+    reader = RunReader(find_run(None, folder))
+    reader.refresh()
+    return result, Run([record for records in reader.records.values() for record in records], finished=True)
+
+
+def test_layers_weights_rates_and_batches_are_measured_alike(stack, runner, tmp_path):
+    _, run = recorded(runner, stack, tmp_path, experiment(stack, held_out="x[96:] * 1, y[96:]"))
+    (training,) = run.trainings
+
+    hidden, last = training.layers[0].layers
+    assert (hidden.fan_in, hidden.units, hidden.activation, hidden.hidden, hidden.depth) == (8, 16, "relu", True, 1)
+    assert (last.fan_in, last.units, last.activation, last.hidden, last.straight) == (16, 3, None, False, False)
+    assert (hidden.sites[0].text[-7:], hidden.dead, hidden.distinct) == ("# first", 0, 1)
+    first, second = training.dynamics.samples[:2]
+    assert [each.parameter for each in first.matrices] == [hidden.parameter, last.parameter]
+    # Plain descent moves each matrix by the rate times its gradient.
+    changes = [each.change for each in second.matrices]
+    assert changes == pytest.approx([0.3 * each.gradient for each in first.matrices], rel=1e-3)
+    assert [each.rate for each in run.all(Rate)] == pytest.approx([0.3] * len(run.all(Rate)))
+    batches = training.batches
+    assert (batches.distinct, batches.distinct_rows, batches.repeats, batches.complete) == (4, 128, 0, True)
+    evaluation = next(each for each in reversed(run.all(Evaluation)) if each.feed)
+    assert (evaluation.feed.rows, evaluation.feed.overlap, evaluation.feed.coverage) == (32, 1, 0.25)
+    assert sum(count for _, count in evaluation.answers.labels) == 32
+
+
+FRESH = "fresh = random.normal(size=(200, 8)).astype('float32'); answers = (fresh @ truth).argmax(1)\n"
+
+
+@pytest.mark.parametrize(
+    ("fault", "rule"),
+    [
+        ({"rate": 40.0}, "learning-rate-too-high"),
+        ({"rate": 1e-5}, "learning-rate-too-low"),
+        ({"change": FRESH, "held_out": "fresh * 100, answers"}, "eval-preprocessing-differs"),
+        ({"change": FRESH, "held_out": "fresh, (answers + 1) % 3"}, "eval-classes-differ"),
+        (
+            {"change": FRESH + "fresh[:50], answers[:50] = x[:50], y[:50]", "held_out": "fresh, answers"},
+            "train-eval-overlap",
+        ),
+        ({"change": "x[:, 2] = y"}, "target-leaks-into-inputs"),
+    ],
+)
+def test_faults_of_rates_and_splits_are_the_only_finding(stack, diagnose, fault, rule):
+    assert alarms(diagnose(experiment(stack, **fault), stack=stack)) == [rule]

@@ -145,6 +145,44 @@ entropy = torch.compile(lambda a, b: F.cross_entropy(a, b), backend=lambda graph
 """
     + TORCH_LOOP.replace("F.cross_entropy", "entropy")
     + "print(len(graphs))\n",
+    "schedulers, clipping, snapshots and a generator of parameters": TORCH_MLP
+    + """
+import io
+from sklearn.metrics import f1_score
+optimizer = torch.optim.Adam(model.parameters(), lr=0.02)
+phases = [torch.optim.lr_scheduler.LinearLR(optimizer), torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.99)]
+scheduler = torch.optim.lr_scheduler.SequentialLR(optimizer, phases, [5])
+for step in range(40):
+    optimizer.zero_grad()
+    F.cross_entropy(model(x), y).backward()
+    print(nn.utils.clip_grad_norm_(model.parameters(), 0.1))
+    optimizer.step()
+    scheduler.step()
+    print(f1_score(y, model(x).argmax(1), average="macro"))
+saved = io.BytesIO()
+torch.save([model.state_dict(), optimizer.state_dict(), scheduler.state_dict()], saved)
+print(b"nndoctor" in saved.getvalue(), len(saved.getvalue()))
+torch.__future__.set_swap_module_params_on_conversion(True)
+model.load_state_dict(model.state_dict())
+""",
+    "looking through variables frees what the program lets go": TORCH_MLP
+    + """
+import weakref
+
+def train():
+    early = torch.ones(3)
+    alive, kept = weakref.ref(early), []
+    for step in range(30):
+        optimizer.zero_grad()
+        F.cross_entropy(model(x), y).backward()
+        optimizer.step()
+        kept = [*kept[-8:], torch.ones(1 << 20)]
+    del early
+    print(alive())
+
+optimizer = torch.optim.Adam(model.parameters(), lr=0.02)
+train()
+""",
     "saving, copying, tracing and swapping": TORCH_MLP
     + TORCH_LOOP
     + """
@@ -202,6 +240,15 @@ KERAS_PROGRAMS = {
         model.fit(batches(), epochs=2, steps_per_epoch=8, verbose=0, shuffle=False)
         print([float(model.train_on_batch(*batch)) for batch in batches()])
     """,
+    "a schedule, and evaluation from a generator": """
+        def batches():
+            for rows in np.random.default_rng(0).integers(256, size=(6, 16)):
+                yield x[rows], y[rows]
+
+        model.compile(keras.optimizers.Adam(keras.optimizers.schedules.CosineDecay(0.01, 16)), loss)
+        model.fit(x, y, epochs=2, verbose=0)
+        print(model.evaluate(batches(), verbose=0), model.test_on_batch(x, y))
+    """,
     "several steps in one execution": """
         model.compile("adam", loss, steps_per_execution=3)
         print(model.fit(x, y, epochs=2, verbose=0).history, int(model.optimizer.iterations.numpy()))
@@ -238,7 +285,7 @@ def test_keras_is_bit_identical(runner, stack, name):
     _, watched = assert_same(runner(stack), program(DIGEST, KERAS_DATA, KERAS_MODEL, KERAS_PROGRAMS[name], KERAS_STATE))
 
     # TensorFlow reads a generator in a thread of its own, so this model's draws from `random` cannot be rewound.
-    refused = stack == "keras-tensorflow" and "generator" in name
+    refused = stack == "keras-tensorflow" and name.startswith("a generator")
     assert watched["report"]["rules"]["activation-applied-twice"] == ("not checked" if refused else "passed")
     assert len(watched["report"]["gaps"]) == refused
 
@@ -280,6 +327,9 @@ def test_tensorflow_s_own_random_operations_and_variables_are_left_alone(runner)
         "torch.wiring.Wiring.receive",
         "torch.numerics.Numerics.note_loss",
         "torch.inventory.Inventory.describe_model",
+        "torch.layers.LayerTrace.operation",
+        "torch.schedules.Schedules.sample",
+        "torch.scoring.Scoring.call",
     ],
 )
 def test_an_error_of_ours_costs_one_measurement_and_not_the_job(runner, victim):

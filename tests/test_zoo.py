@@ -9,8 +9,8 @@ from zoo import all_cases, describe, score
 
 CASES = all_cases()
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
-# These show a symptom that watching cannot tell from a healthy run: see docs/benchmarks.md.
-OUT_OF_REACH = {"torch-digits-gaussian-weights", "torch-ripple-surface-fit"}
+# Watching does not show these faults: see docs/benchmarks.md.
+OUT_OF_REACH = {"torch-digit-votes-model-export", "torch-seed-grain-roundness"}
 
 
 def chosen():

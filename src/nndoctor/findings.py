@@ -31,5 +31,10 @@ class Finding:
 
 
 def known(sites: Iterable[Site | None]) -> tuple[Site, ...]:
-    """The sites that were found, each once."""
-    return tuple(dict.fromkeys(site for site in sites if site))
+    """The sites that were found, each once. Stored source is abridged, so the fullest text of a line is kept."""
+    found: dict[tuple[str, int], Site] = {}
+    for site in filter(None, sites):
+        found[site.file, site.line] = max(
+            found.get((site.file, site.line), site), site, key=lambda each: len(each.text)
+        )
+    return tuple(found.values())

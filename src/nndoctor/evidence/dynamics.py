@@ -51,6 +51,11 @@ class Dynamics:
     def growth(self) -> float | None:
         return median(self._relative(list(self.last.values()), "size") or [1]) if self.paces else None
 
+    @property
+    def least_growth(self) -> float:
+        """Of the matrix that shrank most."""
+        return min(self._relative(list(self.last.values()), "size"), default=1.0)
+
     @cached_property
     def gradients(self) -> list[tuple[int, float]]:
         """The largest of each sample."""

@@ -1,7 +1,6 @@
 """One process's recorder: it counts steps, keeps our time, contains our errors and writes records."""
 
 import itertools
-import linecache
 import os
 import threading
 from collections.abc import Callable, Hashable
@@ -10,12 +9,12 @@ from pathlib import Path
 from time import perf_counter
 from typing import ParamSpec, TypeVar
 
-from nndoctor.evidence.records import End, Gap, Objective, Record, Site, Source
+from nndoctor.evidence.records import End, Gap, Objective, Record, Site
 from nndoctor.evidence.writer import RunWriter
 from nndoctor.recording.curves import CurveLog
 from nndoctor.recording.memory import MemoryMeter
 from nndoctor.recording.sampler import Sampler
-from nndoctor.recording.sites import cited_files
+from nndoctor.recording.sources import Sources
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,7 +22,6 @@ T = TypeVar("T")
 STRICT = "NNDOCTOR_STRICT"
 # Meta-learning and searches make models without end. Later ones share one unsampled objective.
 MOST_OBJECTIVES = 64
-MOST_SOURCE_LINES = 20_000
 
 
 class Recorder:
@@ -52,7 +50,7 @@ class Recorder:
         self._thread = threading.current_thread()
         self._objectives: dict[Hashable, int] = {}
         self._first_step_sites: set[tuple[Site, ...]] = set()
-        self._sources: dict[str, int] = {}
+        self._sources = Sources()
         self._latest_step: dict[int, int] = {}
 
     def attempt(self, measurement: str, action: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T | None:
@@ -149,11 +147,8 @@ class Recorder:
             self.attempt("live alerts", self._on_flush)
 
     def _write_sources(self) -> None:
-        for file in [each for each in list(cited_files) if each not in self._sources]:
-            lines = linecache.getlines(file)
-            self._sources[file] = len(lines)
-            if lines and sum(self._sources.values()) <= MOST_SOURCE_LINES:
-                self.emit(Source(file, "".join(lines)))
+        for source in self._sources.new():
+            self.emit(source)
 
     def close(self, error: str | None = None, error_site: Site | None = None, *, even_untrained: bool) -> None:
         self.attempt("source lines", self._write_sources)

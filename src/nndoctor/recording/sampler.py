@@ -59,7 +59,8 @@ class Sampler:
         self._left += 1
 
     def restart(self) -> None:
-        if self.request():
+        """For a new model. An adapter may notice it twice in its first pass."""
+        if (self._age == 0 and self.due) or self.request():
             self.due, self._age, self._next, self._latest = True, 0, 0.0, 0.0
 
 

@@ -53,7 +53,9 @@ class SampleLog:
         self._moved.update(moved)
         self._first_values = waiting | self._first_values
         if compared or not waiting:
-            self._recorder.emit(Movement(step, tuple(moved)))
+            self._recorder.emit(
+                Movement(step, tuple(moved), tuple(each for each in compared if each not in self._moved))
+            )
 
     def has_moved(self, parameter: int) -> bool:
         return parameter in self._moved

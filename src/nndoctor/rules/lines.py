@@ -3,6 +3,7 @@
 Spelling never decides whether there is a fault. It only picks among the lines that the values came through.
 """
 
+import re
 from collections.abc import Iterable
 
 from nndoctor.evidence.records import Site
@@ -12,7 +13,7 @@ from nndoctor.evidence.training import Training
 SCALING = r"/=?\s*\(?\s*\d|\*\s*\(?1\.?\s*/|[Rr]escal|[Nn]ormali[sz]|transform\(|\.div_?\(|/.*(std|max|sigma|sd)"
 SPLITTING = r"split|Subset\(|\[\s*:\s*-?\w+\s*\]|\[\s*-?\w+\s*:\s*\]"
 INITIALISING = r"init\.\w+|nitializer|\.(normal|uniform|fill|zero|mul|copy)_\(|\.data\s*[*]?=|set_weights"
-MAKING_TENSORS = r"(randn?|normal|ones|zeros|full)\(.*requires_grad|Parameter\("
+MAKING_TENSORS = r"(randn?|normal|ones|zeros|full)\(.*requires_grad|Parameter\(|\w*[wW]\w* = .*\.randn?\("
 
 
 def upstream(run: Run, sites: Iterable[Site], *patterns: str) -> tuple[Site, ...]:
@@ -25,12 +26,16 @@ def anywhere(run: Run, *patterns: str) -> tuple[Site, ...]:
     return next(filter(None, map(run.program.matching, patterns)), ())
 
 
-def initialised_at(run: Run, layer_sites: tuple[Site, ...], about: str = "") -> tuple[Site, ...]:
-    """A layer's own line if that sets its weights, or else where the program sets any."""
-    own = [each for each in run.program.matching(INITIALISING) if each in layer_sites]
-    found = [each for each in anywhere(run, INITIALISING, MAKING_TENSORS) if (about in each.text) or not about]
-    weights_first = sorted(found, key=lambda each: not about and "bias" in each.text and "weight" not in each.text)
-    return (*(own or weights_first)[:1], *layer_sites)
+def initialised_at(run: Run, layer_sites: tuple[Site, ...], *, bias: bool = False) -> tuple[Site, ...]:
+    """The line that sets a layer's starting values: its own, one that names it, or else the program's first."""
+    names = {name for each in layer_sites for name in re.findall(r"(\w+) = ", each.text)}
+    own_lines = {each.line for each in run.program.statements_at(layer_sites)}
+
+    def rank(site: Site) -> tuple[bool, bool, bool]:
+        of_bias = "bias" in site.text and "weight" not in site.text
+        return of_bias != bias, site.line not in own_lines, names.isdisjoint(re.findall(r"\w+", site.text))
+
+    return (*sorted(anywhere(run, INITIALISING, MAKING_TENSORS), key=rank)[:1], *layer_sites)
 
 
 def rate_sites(run: Run, training: Training) -> tuple[Site, ...]:

@@ -15,9 +15,10 @@ from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
 from nndoctor.adapters.keras.calls import tensors_in, to_array
 from nndoctor.adapters.keras.cuts import UNNAMED, Nudged, find_cut, find_detached_terms
 from nndoctor.adapters.keras.losses import LossReader
+from nndoctor.adapters.keras.metrics import MetricFunctions
 from nndoctor.adapters.keras.probe import Probe
 from nndoctor.adapters.keras.shared import Shared
-from nndoctor.evidence.records import Cut, DetachedTerm, Graph, Layers, ModalLayer, Site
+from nndoctor.evidence.records import BatchMetric, Cut, DetachedTerm, Graph, Layers, ModalLayer, Site
 from nndoctor.recording.inputs import leading_rows
 from nndoctor.recording.layers import LayerOutput
 from nndoctor.recording.sites import is_users, to_sites, user_places
@@ -41,6 +42,7 @@ class Sampling:
         self._modes = shared.modes
         self._model = model
         self._losses = LossReader(shared.backend, model, shared.compiled_at.get(model) or ())
+        self._metrics = MetricFunctions(shared.backend, model)
         self._probes: dict[object, Probe] = {}
         self._rows = 0
         self._postponed = False
@@ -107,9 +109,17 @@ class Sampling:
             nudged = Nudged(self._backend, self._model, values, inputs)
             self._look_for_cuts(objective, step, nudged, observation.added_losses)
         self._layers = observation.layers
+        if len(observation.outputs) == 1 and (output := observation.outputs[0]).values.shape == output.shape:
+            self._metrics.add(targets, output.values)
         fed_at = to_sites(user_places(1))
         entries = [replace(entry, sites=(*fed_at, *entry.sites)) for entry in observation.entries]
         self._samples.wiring(objective, step, comparisons, entries)
+
+    def compare_metrics(self, sites: tuple[Site, ...]) -> None:
+        recorder = self._recorder
+        for name, place, batches, mean, whole in self._metrics.compare():
+            cited = (*sites[:1], *to_sites([place]))
+            recorder.emit(BatchMetric(recorder.objective, recorder.step, name, cited, batches, mean, whole))
 
     def _probe(self, inputs: Any) -> Probe | None:
         arrays = tensors_in(inputs)

@@ -27,7 +27,7 @@ class WatchedTrainFunction:
         self._model = model
         self._id = shared.recorder.new_id()
         self._standard = type(model).train_step is keras.Model.train_step and "train_step" not in vars(model)
-        self._sampling = Sampling(shared, model)
+        self.sampling = Sampling(shared, model)
         self._losses = StepLosses(shared.recorder, shared.backend)
         self._started = False
 
@@ -69,6 +69,9 @@ class WatchedTrainFunction:
 
     def _after(self, sampled: bool, before: list[Tensor] | None, batch: Any, result: Any) -> None:
         recorder = self._shared.recorder
+        if sampled or result is RAISED:
+            rows = next((len(each) for each in tensors_in(batch) if len(each.shape)), None)
+            self._shared.latest_step = weakref.ref(self._model), rows
         first = recorder.step + 1
         key = (self._id, user_places(1))
         for _ in range(self._model.steps_per_execution):
@@ -80,9 +83,6 @@ class WatchedTrainFunction:
             loss = StepLoss(objective, recorder.step, logs["loss"], self.metrics_were_reset, batch)
             self._losses.add(loss, self._shared.arrays)
             self.metrics_were_reset = not self._standard
-        if sampled or result is RAISED:
-            rows = next((len(each) for each in tensors_in(batch) if len(each.shape)), None)
-            self._shared.latest_step = weakref.ref(self._model), rows
         if (
             batch is not None
             and self._model.steps_per_execution == 1
@@ -106,7 +106,7 @@ class WatchedTrainFunction:
         shared, model = self._shared, self._model
         if not self._standard:
             shared.recorder.turn_off("loss wiring", "the model has a train_step of its own")
-            shared.recorder.attempt("layers", self._sampling.layers, objective, step, standard=False)
+            shared.recorder.attempt("layers", self.sampling.layers, objective, step, standard=False)
             return
         after = None if failed else shared.backend.weights(model, state)
         before = before if before is not None and len(before) == len(variables(model)) else None
@@ -118,14 +118,14 @@ class WatchedTrainFunction:
         if values is not None and batch is not None:
             shared.recorder.attempt("loss wiring", self._wiring, objective, step, values, batch, failed)
         if after is not None:
-            shared.recorder.attempt("weights", self._sampling.updates, objective, step, before, after, state)
-        shared.recorder.attempt("layers", self._sampling.layers, objective, step, standard=True)
+            shared.recorder.attempt("weights", self.sampling.updates, objective, step, before, after, state)
+        shared.recorder.attempt("layers", self.sampling.layers, objective, step, standard=True)
         frozen = next(filter(None, map(shared.frozen_at.get, model._flatten_layers())), None)
-        self._sampling.structure(objective, frozen or births.site(model))
+        self.sampling.structure(objective, frozen or births.site(model))
 
     def _wiring(self, objective: int, step: int, values: list[Tensor], batch: Any, failed: bool) -> None:
         try:
-            self._sampling.wiring(objective, step, values, batch, streamed=self._shared.arrays is None)
+            self.sampling.wiring(objective, step, values, batch, streamed=self._shared.arrays is None)
         except UnsafeError as error:
             self._shared.recorder.turn_off("loss wiring", str(error))
         except Exception:

@@ -41,6 +41,7 @@ class Watcher:
         self._shared = shared
         self._models: weakref.WeakSet[Any] = weakref.WeakSet()
         self._metrics_at: WeakTable[tuple[Site, ...]] = WeakTable()
+        self._comparisons = Thinning(1, 4)
         self._accuracies = Thinning(100, 1.02)
         self._restores = Thinning(100, 1.02)
 
@@ -93,6 +94,10 @@ class Watcher:
             self._shared.arrays = None
             if isinstance(result, keras.callbacks.History):
                 self._note_accuracy(model, result.history)
+                if watched and self._comparisons():
+                    self._shared.recorder.attempt(
+                        "metrics", watched.sampling.compare_metrics, self._metrics_at.get(model) or ()
+                    )
 
         return finish
 

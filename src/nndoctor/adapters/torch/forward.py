@@ -13,6 +13,7 @@ from nndoctor.adapters.torch.inventory import Inventory
 from nndoctor.adapters.torch.modes import Modes
 from nndoctor.adapters.torch.replay import MOST_BYTES, RecentCalls
 from nndoctor.adapters.torch.scoring import Scoring
+from nndoctor.adapters.torch.snapshots import Snapshots
 from nndoctor.adapters.torch.tap import FAST_PATHS, Tap
 from nndoctor.adapters.torch.tensors import is_transformed, main_input, tensors_in
 from nndoctor.adapters.torch.trace import Trace
@@ -40,6 +41,7 @@ class Forward:
         self.latest_call: FedCall | None = None
         self.evaluation_calls = 0
         self.modes = Modes()
+        self.snapshots = Snapshots(recorder, inventory)
         self.recent = RecentCalls()
         self.trained: WeakTable[bool] = WeakTable()
         """Each model that a backward pass followed, and whether it was in training mode."""
@@ -190,6 +192,9 @@ class Forward:
         if self.trace and not self.passing:
             self.trace.operation(name, args, kwargs, result)
         if self._scoring.operations_left > 0:
+            # The best weights are put aside right after an evaluation, and not always through `state_dict`.
+            if name in ("detach", "data") and type(args[0]) is nn.Parameter and isinstance(result, Tensor):
+                self.snapshots.aliased(args[0], result)
             self._scoring.operation(name, args, kwargs, result)
         return self.trace is not None or self._scoring.operations_left > 0
 

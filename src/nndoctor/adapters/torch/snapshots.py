@@ -1,4 +1,4 @@
-"""State dicts that are used after the weights, whose storage they share, have moved on."""
+"""Snapshots of a model that are used after the weights, whose storage they share, have moved on."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -38,12 +38,14 @@ class Snapshots:
                 weights = next((each for each in module.parameters() if each.requires_grad and can_sample(each)), None)
                 for tensor in tensors_in(state) if weights is not None and state is not RAISED else ():
                     if weights is not None and tensor is not weights and _shares(tensor, weights):
-                        known = self._inventory.identify(weights)
-                        self._taken[tensor] = _Taken(self._recorder.step, known, user_places(1))
+                        self.aliased(weights, tensor)
                         break
 
         # A model asks each of its layers, and tells them where to put it.
         return None if args or "destination" in kwargs else finish
+
+    def aliased(self, weights: Tensor, alias: Tensor) -> None:
+        self._taken[alias] = _Taken(self._recorder.step, self._inventory.identify(weights), user_places(1))
 
     def saving(self, obj: Any = None, *_: Any, **__: Any) -> None:
         self._using(obj, None)
@@ -67,6 +69,7 @@ class Snapshots:
             self._records += 1
             sites = to_sites((*taken.places, *user_places(1)))
             recorder.emit(StaleSnapshot(recorder.step, taken.step, taken.parameter, use, sites))
+            return
 
 
 def _shares(tensor: Tensor, weights: Tensor) -> bool:

@@ -15,7 +15,6 @@ from nndoctor.adapters.torch.footprint import device_memory
 from nndoctor.adapters.torch.inventory import births, loaded
 from nndoctor.adapters.torch.passes import Passes
 from nndoctor.adapters.torch.relay import hide_dispatch
-from nndoctor.adapters.torch.snapshots import Snapshots
 from nndoctor.evidence.records import Attached
 from nndoctor.recording.evaluations import EvaluationLog
 from nndoctor.recording.patches import Patches
@@ -28,7 +27,7 @@ def _is_compiled() -> bool:
 
 def attach(recorder: Recorder, patches: Patches, evaluations: EvaluationLog) -> Callable[[], None]:
     passes = Passes(recorder, evaluations)
-    forward, schedules, snapshots = passes.forward, passes.schedules, Snapshots(recorder, passes.inventory)
+    forward, schedules, snapshots = passes.forward, passes.schedules, passes.forward.snapshots
 
     def unwatched() -> bool:
         return _is_compiled() or passes.in_backward or recorder.muted or recorder.is_other_trainer()

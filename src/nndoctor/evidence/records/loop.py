@@ -46,6 +46,8 @@ class Movement(Record):
 
     step: int
     parameters: tuple[int, ...]
+    still: tuple[int, ...] | None = None
+    """Those that were compared, and have not changed."""
 
 
 @dataclass(frozen=True)

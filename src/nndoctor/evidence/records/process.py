@@ -44,7 +44,7 @@ class End(Record):
 
 @dataclass(frozen=True)
 class Source(Record):
-    """A file of the user's that took part in training, as it read then."""
+    """A file of the user's that took part in training, without its comments and most of its strings."""
 
     file: str
     text: str

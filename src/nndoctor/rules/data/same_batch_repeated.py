@@ -48,7 +48,7 @@ def same_batch_repeated(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "fault" if loaders else "suspect",
                 training.objective.step + 1,
-                upstream(run, training.fed_at, r"next\(iter\(", r"\[\s*0?\s*:\s*\w+\s*\]", r"\[.*:.*\]"),
+                upstream(run, training.fed_at, r"next\(iter\(", r"^\s+(\w+ = )?\S*(seed|default_rng|RandomState)\("),
                 f"{batches.repeats + 1} of the first {batches.count} steps trained on the same {batches.rows} rows as "
                 f"their neighbours. {quoted(larger[0])} has {larger[1]:,}.",
                 "Move on through the data: make the iterator once for each epoch, and let the index advance.",

@@ -38,7 +38,7 @@ def targets_not_scaled(run: Run) -> Iterator[Finding]:
         for term in training.terms:
             first, last = term[0], term[-1]
             size = math.hypot(first.target.mean, first.target.std)
-            rescaled = math.hypot(first.prediction.mean, first.prediction.std) > 0.2 * size
+            rescaled = math.hypot(first.prediction.mean, first.prediction.std) > 0.2 * size and not diverges(training)
             if first.kind not in ("squared", "distance") or not size > LARGE or rescaled:
                 continue
             # A NaN that comes without a blow-up has another cause.

@@ -16,7 +16,7 @@ For the loss and the accuracy on equal batches, and when the two values agree. T
 import math
 from collections.abc import Iterator
 
-from nndoctor.evidence.records import BatchMetric, Evaluation
+from nndoctor.evidence.records import BatchMetric, LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
 from nndoctor.rules.rule import rule
@@ -25,7 +25,7 @@ from nndoctor.rules.rule import rule
 DIFFERS = 0.01
 
 
-@rule(needs={Evaluation})
+@rule(needs={LossTerm})
 def metric_averaged_over_batches(run: Run) -> Iterator[Finding]:
     for sites in dict.fromkeys(each.sites for each in run.all(BatchMetric)):
         series = [

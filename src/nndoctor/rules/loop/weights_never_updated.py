@@ -71,11 +71,16 @@ def _still(run: Run, training: Training) -> Iterator[tuple[set[int], Why]]:
 
 @rule(needs={Movement}, explains=POOR_TRAINING)
 def weights_never_updated(run: Run) -> Iterator[Finding]:
-    compared = max(each.step for each in run.all(Movement))
-    if compared < STEPS:
+    if max(each.step for each in run.all(Movement)) < STEPS:
         raise NotCheckedError(f"the weights were followed for fewer than {STEPS} steps")
     for training in run.trainings:
-        last = min(compared, training.last_step if len(training.curve) else run.steps)
+        # The last of many models may be gone before its weights are looked at again.
+        looks = [
+            m for m in run.all(Movement) if m.still is None or not training.reached or training.reached & set(m.still)
+        ]
+        last = min(
+            max((each.step for each in looks), default=0), training.last_step if len(training.curve) else run.steps
+        )
         steps = last - training.objective.step + 1
         for still, (why, remedy, sites) in (
             _still(run, training) if steps >= (STEPS if run.finished else LIVE_STEPS) else ()

@@ -46,7 +46,7 @@ def dead_units(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "suspect",
                 training.objective.step if born_dead else onset,
-                initialised_at(run, sites, "bias") if born_dead else sites,
+                initialised_at(run, sites, bias=True) if born_dead else sites,
                 f"{layer.dead:.0%} of the units of the {layer.name}{on_line(layer.sites)} never fire, "
                 f"{'from the start' if born_dead else f'from step {onset}'}. {how_it_ended(run, training)}",
                 "Start the biases at zero and the weights at their default."

@@ -26,6 +26,8 @@ from nndoctor.rules.wording import number
 
 FITS = 0.7
 STEPS = 3
+# Weights that have moved by more than this many times their size have had their chance.
+DRIFT = 1.2
 ENDINGS = (
     r"EarlyStopping\(|^\s*break\b",
     r"fit\(.*epochs\s*=",
@@ -48,7 +50,8 @@ def stopped_too_early(run: Run) -> Iterator[Finding]:
         fit, curve = training.outcome, training.curve.finite
         if not fit or len(curve) < STEPS or is_broken(run, training) or not has_room(run, training, FITS):
             continue
-        if (training.held_out_accuracy or 0) < 0.85 and _is_still_falling(training):
+        young = (training.dynamics.drift or 0) < DRIFT
+        if young and (training.held_out_accuracy or 0) < 0.85 and _is_still_falling(training):
             yield Finding(
                 "suspect",
                 training.last_step,

@@ -51,11 +51,14 @@ def too_much_regularization(run: Run) -> Iterator[Finding]:
         dropouts = [each for sample in training.all(Layers)[-1:] for each in sample.modal if each.training]
         heavy = max(dropouts, key=lambda each: each.rate, default=None)
         penalised = fit is not None and training.curve.values[0] > 1.3 * fit.error
+        dominant = fit is not None and bool(training.curve.values[0] > 3 * fit.error)
         if heavy and heavy.rate >= DROPPED and (training.held_out_accuracy or 0) < 0.9:
             sites, summary = heavy.sites, f"Dropout removes {heavy.rate:.0%} of the units."
-        elif growth is not None and growth < SHRUNK and penalised:
+        elif penalised and (
+            (growth or 1) < SHRUNK or (dominant and (growth := training.dynamics.least_growth) < SHRUNK)
+        ):
             sites = (*anywhere(run, PENALTY)[:1], *training.sites)
-            summary = f"A penalty in the loss has shrunk the weights to {growth:.0%} of their starting size."
+            summary = f"A penalty in the loss has shrunk weights to {growth:.0%} of their starting size."
         elif growth is not None and growth < SHRUNK and optimizer and optimizer.decay:
             sites = rate_sites(run, training)
             summary = (
@@ -71,5 +74,5 @@ def too_much_regularization(run: Run) -> Iterator[Finding]:
             "Train without it first. Then add as little as the held-out score asks for.",
             {"weight_growth": growth, "dropout": heavy.rate if heavy else None},
             training.objective.id,
-            independent=bool(heavy and heavy.rate >= DROPPED) or bool(fit and training.curve.values[0] > 3 * fit.error),
+            independent=bool(heavy and heavy.rate >= DROPPED) or dominant,
         )

@@ -37,6 +37,9 @@ def loss_oscillating(run: Run) -> Iterator[Finding]:
         late, fit = training.curve.finite.part(0.5, 1), training.outcome
         if not fit or fit.error <= 0 or late.level <= 0 or (training.skill or 0) >= GOOD_SKILL:
             continue
+        # Class weights make the loss swing with the number of rare rows in a batch.
+        if not training.terms[0][-1].evenly_weighted:
+            continue
         around_trend = late.values - np.polynomial.Polynomial.fit(late.steps, late.values, 2)(late.steps)
         low, high = np.quantile(around_trend, [0.1, 0.9]) + late.level
         swing = (high - low) / max(late.level, late.mean)

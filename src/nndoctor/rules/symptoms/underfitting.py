@@ -1,4 +1,4 @@
-"""On its own training data, the model is hardly better than a constant, or is far behind a linear model.
+"""On its own training data, the model is hardly better than a constant, or is far behind a simple baseline.
 
 ## Why it matters
 More data will not help a model that cannot fit what it has.
@@ -7,8 +7,8 @@ More data will not help a model that cannot fit what it has.
 A bottleneck of one unit, or weight decay that outweighs the data.
 
 ## When it is harmless
-When the data holds little signal. A model that has learned something, and that a linear model does not beat, is left
-alone.
+When the data holds little signal. A model that has learned something, and that neither a linear model nor nearest
+neighbours beat, is left alone.
 """
 
 from collections.abc import Iterator
@@ -42,6 +42,8 @@ def underfitting(run: Run) -> Iterator[Finding]:
         if not fit or skill >= GOOD_SKILL or training.improved_since_sampled:
             continue
         behind = _behind_linear(fit)
+        if not behind and (training.baseline_skill or 0) - training.final_skill > 2 * BEHIND:
+            behind = "it is far behind what each row's nearest neighbours predict"
         if behind or skill < NO_SKILL:
             yield symptom(
                 training,
