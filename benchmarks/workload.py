@@ -29,6 +29,7 @@ def train_torch(name):
     import torch
     from torch import nn
 
+    torch.manual_seed(0)
     inputs, labels = map(torch.tensor, data(name))
     if name == "mlp":
         body = [nn.Linear(784, 768), nn.ReLU(), nn.Linear(768, 512), nn.ReLU(), nn.Dropout(0.1)]
@@ -59,6 +60,7 @@ def train_keras(name):
     import keras
     from keras import layers
 
+    keras.utils.set_random_seed(0)
     inputs, labels = data(name)
     h = start = keras.Input(inputs.shape[1:], dtype=str(inputs.dtype))
     if name == "mlp":
@@ -81,7 +83,14 @@ def train_keras(name):
         model.stop_training = next(turn, "over") == "over"
 
     waiting = keras.callbacks.LambdaCallback(on_epoch_end=wait)
-    model.fit(inputs, labels, batch_size=BATCHES[name][0], epochs=10**6, verbose=0, callbacks=[waiting])
+    given = {"x": inputs, "y": labels, "batch_size": BATCHES[name][0]}
+    if keras.backend.backend() == "tensorflow":
+        # With a new iterator for each epoch, some turns sleep for as long again, also unwatched.
+        import tensorflow as tf
+
+        batches = tf.data.Dataset.from_tensor_slices((inputs, labels)).batch(BATCHES[name][0]).cache().repeat()
+        given = {"x": batches, "steps_per_epoch": STEPS_PER_TURN, "shuffle": False}
+    model.fit(**given, epochs=10**6, verbose=0, callbacks=[waiting])
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ FIRST_PASSES = 3
 # Samples lie at growing distances, so the run folder grows with the logarithm of the run's length.
 SPACING = 1.25
 # Even with the budget spent: verdicts on how a run ended need a sample from near its end.
-WIDEST_SPACING = 1.6
+WIDEST_SPACING = 1.8
 # Runs of a few seconds would get no samples at all from a share of their time.
 ALLOWANCE_SECONDS = 0.1
 FREE_REQUESTS = 8

@@ -5,7 +5,8 @@ import random
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,12 @@ class _OtherThreadsOnly:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
+
+
+@cache
+def _may_be_generator(kind: Any) -> bool:
+    """A model has thousands of attributes, and few types."""
+    return kind is ModuleType or any("Generator" in each.__name__ or "Random" in each.__name__ for each in kind.__mro__)
 
 
 def _rewinder(stream: Any) -> Callable[[], object] | None:
@@ -48,7 +55,8 @@ def undisturbed(layers: Iterable[object], *, rewind_random: bool = True) -> Iter
     lists = [(each, list(each)) for each in held if isinstance(each, list)]
     dicts = [(each, dict(each)) for each in (*attributes, *held) if type(each) is dict]
     streams = [random, np.random] if rewind_random else []
-    rewinds = [rewind for each in (*held, *streams) if (rewind := _rewinder(each))]
+    candidates = [each for each in held if _may_be_generator(each.__class__)]
+    rewinds = [rewind for each in (*candidates, *streams) if (rewind := _rewinder(each))]
     try:
         with contextlib.redirect_stdout(sys.stdout and _OtherThreadsOnly(sys.stdout)):
             yield

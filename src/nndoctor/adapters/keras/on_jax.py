@@ -50,8 +50,7 @@ def compile(function: Callable[..., Any], model: Any) -> Callable[..., Any]:
             traced = jax.jit(function).trace(*args)
             if traced.jaxpr.effects:
                 raise UnsafeError("an extra pass of the model would repeat its callbacks")
-            # The pass runs a few dozen times, so compiling it quickly matters more than its speed.
-            programs.append(traced.lower().compile({"xla_backend_optimization_level": 0}))
+            programs.append(traced.lower().compile())
         return programs[0](*args)
 
     return run

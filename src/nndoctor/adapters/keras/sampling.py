@@ -67,6 +67,10 @@ class Sampling:
             )
             self._recorder.emit(replace(record, continues=self._continues))
 
+    def is_settled(self) -> bool:
+        young = self._samples_taken < SAMPLES_WITH_GRADIENTS
+        return not young and bool(self._owned) and all(map(self._samples.has_moved, self._owned or ()))
+
     def updates(
         self, objective: int, step: int, before: Sequence[Tensor] | None, after: Sequence[Tensor], state: Any
     ) -> None:

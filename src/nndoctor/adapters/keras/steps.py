@@ -108,9 +108,11 @@ class WatchedTrainFunction:
             shared.recorder.turn_off("loss wiring", "the model has a train_step of its own")
             shared.recorder.attempt("layers", self.sampling.layers, objective, step, standard=False)
             return
-        after = None if failed else shared.backend.weights(model, state)
         before = before if before is not None and len(before) == len(variables(model)) else None
-        for values, at in ((before, step - 1), (after, shared.recorder.step)):
+        # Once everything has moved and the first gradients are known, the weights from before the step will do.
+        settled = before is not None and self.sampling.is_settled()
+        after = None if failed else before if settled else shared.backend.weights(model, state)
+        for values, at in () if settled else ((before, step - 1), (after, shared.recorder.step)):
             if values is not None:
                 shared.weights.compare(model, at, values)
         values = after if before is None else before

@@ -22,7 +22,7 @@ from nndoctor.recording.weak_table import WeakTable
 MOST_INQUIRIES = 3
 # A NaN flows back into every earlier layer, so biases and one early weight matrix are nearly sure to show it.
 SMALL_TENSOR = 4096
-MOST_SENTINELS = 16
+MOST_SENTINELS = 8
 LOSSES_PER_TRANSFER = 64
 
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from nndoctor.evidence.records import Losses, LossTerm
 from nndoctor.evidence.run import Run
+from nndoctor.evidence.training import added
 from nndoctor.findings import Finding
 from nndoctor.rules.rule import rule
 from nndoctor.rules.trends import GOOD_SKILL, supervised, symptom
@@ -37,8 +38,9 @@ def loss_oscillating(run: Run) -> Iterator[Finding]:
         late, fit = training.curve.finite.part(0.5, 1), training.outcome
         if not fit or fit.error <= 0 or late.level <= 0 or (training.skill or 0) >= GOOD_SKILL:
             continue
-        # Class weights make the loss swing with the number of rare rows in a batch.
-        if not training.terms[0][-1].evenly_weighted:
+        # Class weights, which our own measure of noise leaves out, make the loss swing with the rare rows in a batch.
+        counts = added(each.answers for each in training.terms[0] if each.answers)
+        if not training.terms[0][-1].evenly_weighted or (counts and max(counts.values()) > 0.85 * counts.total()):
             continue
         around_trend = late.values - np.polynomial.Polynomial.fit(late.steps, late.values, 2)(late.steps)
         low, high = np.quantile(around_trend, [0.1, 0.9]) + late.level
