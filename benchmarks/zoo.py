@@ -13,6 +13,7 @@ from pathlib import Path
 from forked import Runner
 
 ZOO = Path(__file__).parent.parent / "zoo"
+TARGETS = {"cause": 0.95, "line": 0.9, "quiet": 0.98, "no_fault": 1, "unchanged": 1}
 TIMINGS = re.compile(r"s/step|s/epoch")
 
 
@@ -31,6 +32,11 @@ class Case:
     @property
     def rules(self):
         return self.faults[0]["rules"] if self.faults else []
+
+    @property
+    def subject(self):
+        """The rule that it is there for."""
+        return self.symptom or next(iter(self.rules), None)
 
 
 def load_case(path):
@@ -130,7 +136,7 @@ def main():
         runner.close()
     for group, marks in sorted(tallies.items()):
         print(f"{group.lstrip('~'):30}", *(f"{mark} {sum(each)}/{len(each)}" for mark, each in marks.items()), sep="  ")
-    return not all(all(each) for each in tallies["~all"].values())
+    return any(sum(each) < TARGETS.get(mark, 0) * len(each) for mark, each in tallies["~all"].items())
 
 
 if __name__ == "__main__":

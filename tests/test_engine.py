@@ -93,8 +93,8 @@ def test_a_rule_that_crashes_is_reported_and_in_tests_raises(monkeypatch):
         judge(broken, runs, ())
 
 
-def finding(rule, level="fault", step=1, objective=1):
-    return Finding(level, step, (), "", "", objective=objective, rule=rule)
+def finding(rule, level="fault", step=1, objective=1, independent=False):
+    return Finding(level, step, (), "", "", objective=objective, independent=independent, rule=rule)
 
 
 @pytest.mark.parametrize(
@@ -116,8 +116,27 @@ def finding(rule, level="fault", step=1, objective=1):
             [finding("graph-cut"), finding("loss-term-detached", objective=2)],
             [("graph-cut", "fault", ()), ("loss-term-detached", "fault", ())],
         ),
+        (
+            [
+                finding("loss-flat", "suspect"),
+                finding("dead-units", "suspect", 3),
+                finding("learning-rate-too-high", "suspect", 2),
+            ],
+            [("learning-rate-too-high", "suspect", ("dead-units", "loss-flat"))],
+        ),
+        (
+            [finding("labels-out-of-range"), finding("learning-rate-too-low", "suspect", independent=True)],
+            [("labels-out-of-range", "fault", ()), ("learning-rate-too-low", "suspect", ())],
+        ),
     ],
-    ids=["a folded fault raises its cause", "a note hides nothing", "independent faults", "other models"],
+    ids=[
+        "a folded fault raises its cause",
+        "a note hides nothing",
+        "independent faults",
+        "other models",
+        "a chain of causes",
+        "a fault whatever else is wrong",
+    ],
 )
 def test_folding(findings, expected):
     assert [(each.rule, each.level, each.symptoms) for each in fold(findings)] == expected

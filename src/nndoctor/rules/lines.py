@@ -14,12 +14,28 @@ SCALING = r"/=?\s*\(?\s*\d|\*\s*\(?1\.?\s*/|[Rr]escal|[Nn]ormali[sz]|transform\(
 SPLITTING = r"split|Subset\(|\[\s*:\s*-?\w+\s*\]|\[\s*-?\w+\s*:\s*\]"
 INITIALISING = r"init\.\w+|nitializer|\.(normal|uniform|fill|zero|mul|copy)_\(|\.data\s*[*]?=|set_weights"
 MAKING_TENSORS = r"(randn?|normal|ones|zeros|full)\(.*requires_grad|Parameter\(|\w*[wW]\w* = .*\.randn?\("
+CONVERTING = r"astype\(|\.float\(\)|dtype\s*=\s*\S*float|FloatTensor\(|\.float32\("
+_SETS_TARGETS = re.compile(r"\s*(self\.)?\w*(\b[yY]|_y\b|label|target|mask|class)\w*\s*=", re.IGNORECASE)
+SETS_HELD_OUT = re.compile(r"\s*\w*(test|val|_te\b)\w*\s*=", re.IGNORECASE)
 
 
 def upstream(run: Run, sites: Iterable[Site], *patterns: str) -> tuple[Site, ...]:
     """The nearest line behind `sites` that matches the first pattern to match any, and then `sites`."""
     sites = tuple(sites)
     return (*next(filter(None, (run.program.feeding(sites, each) for each in patterns)), ())[:1], *sites)
+
+
+def prepared_at(run: Run, sites: Iterable[Site], *patterns: str, targets: bool = False) -> tuple[Site, ...]:
+    """As `upstream`, among the lines that prepare the training inputs, or else among those that prepare the targets."""
+    sites = tuple(sites)
+    for pattern in patterns:
+        lines = run.program.feeding(sites[:1], pattern)
+        own = [each for each in lines if bool(_SETS_TARGETS.match(each.text)) == targets]
+        if own := [each for each in own if not SETS_HELD_OUT.match(each.text)]:
+            # Of two such lines in a row, the first is the inputs' and the second the targets'.
+            neighbour = own[0].file, own[0].line + (1 if targets else -1)
+            return next((each for each in own if (each.file, each.line) == neighbour), own[0]), *sites
+    return sites
 
 
 def anywhere(run: Run, *patterns: str) -> tuple[Site, ...]:

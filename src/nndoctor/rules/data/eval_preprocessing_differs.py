@@ -10,17 +10,18 @@ model.evaluate(x_test, y_test)  # never went through the scaler
 ```
 
 ## When it is harmless
-With augmentation in training only, and for a deliberate test on shifted data. Unless the scale is many times off, it
+With augmentation in training only, and for a deliberate test on shifted data. Unless the scale is several times off, it
 takes a score far below the training data's.
 """
 
 import math
 from collections.abc import Iterator
 
-from nndoctor.evidence.records import Batches, Evaluation, Feed, Inputs
+from nndoctor.evidence.records import Batches, Evaluation, Feed, Inputs, Site
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
 from nndoctor.rules.harm import detailed, learners, scores_worse
+from nndoctor.rules.lines import SCALING, SETS_HELD_OUT
 from nndoctor.rules.rule import rule
 from nndoctor.rules.wording import number, span
 
@@ -29,6 +30,9 @@ STRETCH = 1.8
 SHIFT = 0.7
 UNMISTAKABLE = 8.0
 ROWS = 20
+# No augmentation changes the spread of the whole and of the median feature by this much.
+THROUGHOUT = 2.5
+MANY_ROWS = 200
 
 
 def _times(ratio: float) -> float:
@@ -40,6 +44,11 @@ def _has_swapped_channels(feed: Feed) -> bool:
         return False
     apart = math.dist(feed.channels, feed.trained_channels)
     return apart > 0.15 * feed.trained_stats.std and math.dist(feed.channels[::-1], feed.trained_channels) < apart / 3
+
+
+def _prepared_apart(run: Run, evaluation: Evaluation) -> list[Site]:
+    """A line that scales the held-out data by itself."""
+    return [each for each in run.program.feeding(evaluation.sites[:1], SCALING) if SETS_HELD_OUT.match(each.text)][:1]
 
 
 @rule(needs={Batches, Evaluation}, explains={"overfitting", "metric-disagrees"}, live=False)
@@ -54,12 +63,13 @@ def eval_preprocessing_differs(run: Run) -> Iterator[Finding]:
             swapped = _has_swapped_channels(feed)
             differs = swapped or max(stretch, _times(feed.stretch or 1)) > STRETCH or (feed.shift or 0) > SHIFT
             worse = scores_worse(training, evaluation)
-            if not (stretch > UNMISTAKABLE or (differs and (worse or (worse is None and swapped)))):
+            throughout = min(stretch, _times(feed.stretch or 1)) > THROUGHOUT and feed.rows >= MANY_ROWS
+            if not (stretch > UNMISTAKABLE or throughout or (differs and (worse or (worse is None and swapped)))):
                 continue
             yield Finding(
                 "fault" if stretch > UNMISTAKABLE else "suspect",
                 evaluation.step,
-                (*evaluation.sites[:2], *training.fed_at[:1]),
+                (*_prepared_apart(run, evaluation), *evaluation.sites[:2], *training.fed_at[:1]),
                 "The colour channels are in the opposite order in evaluation than in training."
                 if swapped
                 else f"The inputs run from {span(feed.stats)} in evaluation, with a mean of {number(feed.stats.mean)}. "

@@ -20,6 +20,7 @@ from statistics import median
 from nndoctor.evidence.records import Inputs
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
+from nndoctor.rules.lines import CONVERTING, prepared_at
 from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import number, span
 
@@ -30,6 +31,8 @@ SMALL = 0.005
 UNEVEN = 30.0
 LEARNS_WELL = 0.97
 LIVE_STEPS = 200
+# A scaling that has had no effect.
+ATTEMPTS = r"- *\w*mean|transform\("
 
 
 @rule(needs={Inputs}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT)
@@ -56,7 +59,7 @@ def inputs_not_scaled(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "note" if not broken and (copes or (first.normalised_after and not uneven)) else "suspect",
                 first.step,
-                first.sites,
+                prepared_at(run, first.sites, ATTEMPTS, CONVERTING),
                 summary,
                 "Divide by 255, for training and evaluation alike, and compare the results."
                 if 128 < first.stats.maximum <= 255 and first.stats.minimum >= 0 and first.stats.whole

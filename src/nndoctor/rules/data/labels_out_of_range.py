@@ -20,6 +20,7 @@ from nndoctor.evidence.records import LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import distinct_targets
 from nndoctor.findings import Finding
+from nndoctor.rules.lines import CONVERTING, prepared_at
 from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
 from nndoctor.rules.wording import capital, listed, number
 
@@ -28,6 +29,7 @@ ROUNDING = 1e-3
 NOISY_LABELS = 0.3
 # Labels divided by 255, along with the pixels, are at most 9 / 255.
 SHRUNK = 0.05
+RENUMBERING = r"=.*([-+*/] *\(?\d|\d *[-+*]|sign\(|where\()"
 
 
 def _problem(term: Sequence[LossTerm], low: float, high: float) -> tuple[str, str] | None:
@@ -64,7 +66,7 @@ def labels_out_of_range(run: Run) -> Iterator[Finding]:
                 yield Finding(
                     "fault",
                     term[0].step,
-                    training.sites,
+                    (*prepared_at(run, training.labelled_at, RENUMBERING, CONVERTING, targets=True), *training.sites),
                     f"{capital(term[0].function)} accepts {problem[0]}, but it is given {given}.",
                     problem[1],
                     {"minimum": low, "maximum": high, "classes": term[0].classes},

@@ -18,7 +18,15 @@ from collections.abc import Iterator
 from nndoctor.evidence.records import Losses, NonFiniteData
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
+from nndoctor.rules.lines import prepared_at
 from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
+
+# Lines that write a missing value, that can make one, and that read a file which may hold one.
+SOURCES = (
+    r"\bnan\b|\binf\b|\.get\(\w+\).*float",
+    r"\blog(2|10)?\(|sqrt\(|/ *\(?\w*std",
+    r"read_(csv|excel|parquet|json|sql)\(|genfromtxt|loadtxt|merge\(",
+)
 
 
 @rule(needs={Losses}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT)
@@ -31,7 +39,7 @@ def non_finite_data(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "fault",
                 bad.step,
-                bad.sites or training.sites,
+                prepared_at(run, bad.sites or training.sites, *SOURCES, targets="target" in bad.field),
                 f"There is a {bad.value} in {field}, column {bad.column}, and it has spread to the loss.",
                 "Fill in or drop the non-finite values before training, or mend the step that makes them.",
                 {"field": bad.field, "row": bad.row, "column": bad.column, "value": bad.value},

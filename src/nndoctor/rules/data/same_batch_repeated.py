@@ -26,6 +26,7 @@ from nndoctor.rules.wording import quoted
 STEPS = 16
 # A training split is rarely less than a quarter of its data set.
 LARGER = 4
+RESEEDING = r"^\s+\S*seed\(|^\s+\w+ = \S*(default_rng|RandomState)\([^)]*\)(\s*$|\.(choice|integers|randint))"
 
 
 @rule(
@@ -48,7 +49,7 @@ def same_batch_repeated(run: Run) -> Iterator[Finding]:
             yield Finding(
                 "fault" if loaders else "suspect",
                 training.objective.step + 1,
-                upstream(run, training.fed_at, r"next\(iter\(", r"^\s+(\w+ = )?\S*(seed|default_rng|RandomState)\("),
+                upstream(run, training.fed_at, r"next\(iter\(", RESEEDING, r"\byield\b"),
                 f"{batches.repeats + 1} of the first {batches.count} steps trained on the same {batches.rows} rows as "
                 f"their neighbours. {quoted(larger[0])} has {larger[1]:,}.",
                 "Move on through the data: make the iterator once for each epoch, and let the index advance.",

@@ -12,15 +12,21 @@ nn.Sequential(nn.Linear(2, 64), nn.Linear(64, 64), nn.Linear(64, 2))  # no ReLU
 For low-rank factors, for a projection behind a non-linear model, and where a linear model fits the data.
 """
 
+import re
 from collections.abc import Iterator
 
-from nndoctor.evidence.records import Layers
+from nndoctor.evidence.records import Layers, Site
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
 from nndoctor.rules.harm import has_room, how_it_ended, is_broken, learners
 from nndoctor.rules.rule import POOR_PROGRESS, rule
 
 FITS = 0.85
+
+
+def _calls_of(run: Run, made: Site) -> tuple[Site, ...]:
+    name = re.match(r"\s*self\.(\w+) =", made.text)
+    return run.program.matching(rf"self\.{name[1]}\(") if name else ()
 
 
 @rule(
@@ -36,11 +42,13 @@ def no_nonlinearity(run: Run) -> Iterator[Finding]:
             continue
         hidden = [each for each in stacked if each.hidden]
         narrow = hidden and min(each.units for each in hidden) < min(stacked[0].fan_in, stacked[-1].units)
+        # Where the user's own `forward` calls the layers, that is where an activation goes.
+        applied = [site for each in hidden for made in each.sites for site in _calls_of(run, made)]
         if hidden and not narrow and has_room(run, training, FITS) and not is_broken(run, training):
             yield Finding(
                 "suspect",
                 training.objective.step,
-                known(site for each in hidden[:3] for site in each.sites),
+                known((*applied[:1], *(site for each in hidden[:3] for site in each.sites))),
                 f"No activation lies between the model's {len(stacked)} layers, so together they are one linear map. "
                 f"{how_it_ended(run, training)}",
                 "Put a ReLU after each layer but the last, and compare the results.",

@@ -59,5 +59,5 @@ def learning_rate_too_high(run: Run) -> Iterator[Finding]:
             "Try a tenth and a hundredth of the learning rate, and compare the results.",
             {"update_to_weight": dynamics.pace, "rate": optimizer.rate if optimizer else None},
             training.objective.id,
-            independent=bool(optimizer and optimizer.adaptive and (optimizer.rate or 0) >= 0.2),
+            independent=bool(optimizer and optimizer.adaptive and (optimizer.rate or 0) >= 0.1),
         )
