@@ -20,6 +20,8 @@ random = np.random.default_rng(0)
 x = random.normal(size=({rows}, 8)).astype("float32")
 truth = random.normal(size=(8, 3))
 y = (x @ truth).argmax(1)
+fresh = random.normal(size=(200, 8)).astype("float32")
+answers = (fresh @ truth).argmax(1)
 {change}
 scored = {held_out}
 """
@@ -61,7 +63,7 @@ for fold in range({folds}):
 """
 
 
-def experiment(stack, *, rows=128, epochs=10, folds=1, rate=0.3, softmax=False, change="", held_out="x, y"):
+def experiment(stack, *, rows=128, epochs=10, folds=1, rate=0.3, softmax=False, change="", held_out="fresh, answers"):
     template, head = (TORCH, "nn.Softmax(1)") if stack == "torch" else (KERAS, "keras.layers.Softmax()")
     settings = {"rows": rows, "epochs": epochs, "folds": folds, "rate": rate, "change": change, "held_out": held_out}
     return program(DATA, template).format(head=head if softmax else "", **settings)
@@ -87,23 +89,27 @@ def test_a_healthy_run_is_quiet_and_its_evidence_is_right(stack, runner, tmp_pat
     (optimizer,) = run.all(Optimizer)
     assert (optimizer.kind, optimizer.rate) == ("SGD", pytest.approx(0.3))
     assert optimizer.site.text.endswith("# optimizer")
-    assert run.all(Evaluation)[-1].accuracy > 0.9
+    assert run.all(Evaluation)[-1].accuracy > 0.8
 
 
 @pytest.mark.parametrize(
     ("fault", "rule", "line"),
     [
-        ({"softmax": True}, "activation-applied-twice", "last"),
-        ({"change": "x = x * 300"}, "inputs-not-scaled", "fed"),
-        ({"change": "x[100, 5] = np.nan"}, "non-finite-data", "fed"),
-        ({"rate": 0.0}, "weights-never-updated", "optimizer"),
+        ({"softmax": True}, "activation-applied-twice", "# last"),
+        (
+            {"change": "x, fresh = (300 * x).astype('float32'), 300 * fresh"},
+            "inputs-not-scaled",
+            "300 * fresh",
+        ),
+        ({"change": "x[100, 5] = np.nan"}, "non-finite-data", "np.nan"),
+        ({"rate": 0.0}, "weights-never-updated", "# optimizer"),
     ],
 )
 def test_a_fault_is_the_only_finding_and_has_its_line(stack, diagnose, fault, rule, line):
     report = diagnose(experiment(stack, **fault), stack=stack)
 
     assert alarms(report) == [rule]
-    assert blamed(report)[1].endswith(f"# {line}")
+    assert blamed(report)[1].endswith(line)
     if rule == "non-finite-data":
         assert report["findings"][0]["evidence"] == {"field": "x", "row": 100, "column": 5, "value": "nan"}
         assert report["findings"][0]["step"] == 4
@@ -125,7 +131,7 @@ def test_one_mistake_in_several_models_is_one_finding(stack, diagnose):
 
 
 def test_a_label_past_the_last_class_is_named_even_where_it_crashes(stack, runner):
-    report = runner(stack).run(experiment(stack, change="y = y + 1"))["report"]
+    report = runner(stack).run(experiment(stack, change="y, answers = y + 1, answers + 1"))["report"]
 
     assert alarms(report) == ["labels-out-of-range"]
 
@@ -158,21 +164,18 @@ def test_layers_weights_rates_and_batches_are_measured_alike(stack, runner, tmp_
     assert sum(count for _, count in evaluation.answers.labels) == 32
 
 
-FRESH = "fresh = random.normal(size=(200, 8)).astype('float32'); answers = (fresh @ truth).argmax(1)\n"
-
-
 @pytest.mark.parametrize(
     ("fault", "rule"),
     [
         ({"rate": 40.0}, "learning-rate-too-high"),
         ({"rate": 1e-5}, "learning-rate-too-low"),
-        ({"change": FRESH, "held_out": "fresh * 100, answers"}, "eval-preprocessing-differs"),
-        ({"change": FRESH, "held_out": "fresh, (answers + 1) % 3"}, "eval-classes-differ"),
+        ({"held_out": "fresh * 100, answers"}, "eval-preprocessing-differs"),
+        ({"held_out": "fresh, (answers + 1) % 3"}, "eval-classes-differ"),
         (
-            {"change": FRESH + "fresh[:50], answers[:50] = x[:50], y[:50]", "held_out": "fresh, answers"},
+            {"change": "fresh[:50], answers[:50] = x[:50], y[:50]"},
             "train-eval-overlap",
         ),
-        ({"change": "x[:, 2] = y"}, "target-leaks-into-inputs"),
+        ({"change": "x[:, 2], fresh[:, 2] = y, answers"}, "target-leaks-into-inputs"),
     ],
 )
 def test_faults_of_rates_and_splits_are_the_only_finding(stack, diagnose, fault, rule):

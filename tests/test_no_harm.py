@@ -342,4 +342,5 @@ def test_an_error_of_ours_costs_one_measurement_and_not_the_job(runner, victim):
 
     assert watched["output"] == plain["output"]
     assert "ZeroDivisionError" in watched["report"]["gaps"][0]["reason"]
-    assert alarms(watched["report"]) == []
+    # Eight steps leave its loss still falling.
+    assert set(alarms(watched["report"])) <= {"stopped-too-early"}

@@ -6,6 +6,24 @@ from programs import TORCH_DATA, TORCH_LOOP, TORCH_MLP, alarms, blamed
 pytestmark = pytest.mark.xdist_group("torch")
 
 HEALTHY = {
+    "a weight on the positive labels of a hand-written cross-entropy": """
+        optimizer = torch.optim.Adam(model.parameters(), lr=0.01)
+        labels, weight = (y == 0).float(), torch.tensor(1.7)
+        for _ in range(60):
+            p = model(x)[:, 0].sigmoid()
+            optimizer.zero_grad()
+            (-(weight * labels * p.log() + (1 - labels) * (1 - p).log()).mean()).backward()
+            optimizer.step()
+    """,
+    "a last fold that is too short for its weights to be compared": """
+        for steps in (60, 60, 1):
+            model = nn.Sequential(nn.Linear(8, 16), nn.ReLU(), nn.Linear(16, 3))
+            optimizer = torch.optim.Adam(model.parameters(), lr=0.02)
+            for _ in range(steps):
+                optimizer.zero_grad()
+                F.cross_entropy(model(x), y).backward()
+                optimizer.step()
+    """,
     "a random teacher that is left with its graph": "teacher = nn.Linear(8, 3)\n"
     + TORCH_LOOP.replace("F.cross_entropy(model(x[rows]), y[rows])", "F.mse_loss(model(x), teacher(x))"),
     "one update at the very end, in a function": """

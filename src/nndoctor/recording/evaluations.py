@@ -19,6 +19,8 @@ Score = Literal["loss", "accuracy"]
 
 EVERY_PAUSE_UP_TO = 40
 SPACING = 1.08
+# Even with the budget spent: overfitting shows only between an early evaluation and a late one.
+WIDEST_SPACING = 1.5
 MOST_PER_PAUSE = 8
 MOST_LINES = 256
 MOST_BATCHES = 256
@@ -69,6 +71,7 @@ class EvaluationLog:
         self.latest: Tally | None = None
         self.on_flush: list[Callable[[], None]] = []
         self._recorder = recorder
+        self._widest_thinning = Thinning(1, WIDEST_SPACING)
         self._thinning = Thinning(EVERY_PAUSE_UP_TO, SPACING)
         self._wanted: bool | None = None
         self._tallies: dict[tuple[Place, ...], Tally] = {}
@@ -77,7 +80,8 @@ class EvaluationLog:
     def begin(self, places: tuple[Place, ...] | None = None) -> Tally | None:
         """The tally for a call that is about to be made, if it is followed. A line's first evaluation always is."""
         if self._wanted is None:
-            self._wanted = self._thinning() and self._recorder.sampler.affordable
+            overdue = self._widest_thinning()
+            self._wanted = (self._thinning() and self._recorder.sampler.affordable) or overdue
         places = places or user_places(3)
         if places not in self._tallies and len(self._tallies) < MOST_PER_PAUSE:
             line = places, self._recorder.objective

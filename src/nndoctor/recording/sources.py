@@ -9,7 +9,7 @@ from nndoctor.recording.sites import cited_files
 
 MOST_LINES = 20_000
 _TEXT = re.compile(r"""#[^\n]*|(?P<quote>"{3}|'{3}|"|')(?P<inside>(?:\\.|[^\\])*?)(?P=quote)""", re.S)
-_WORD = re.compile(r"[A-Za-z_]{0,32}")
+_WORD = re.compile(r"[A-Za-z_]{0,32}\d{0,2}")
 _SECRET = re.compile(r"key|token|secret|passw|auth|credential", re.I)
 
 

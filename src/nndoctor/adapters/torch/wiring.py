@@ -155,7 +155,11 @@ def _meeting(node: Node) -> tuple[Node, Node] | None:
     data = [each for each in node.inputs if not each.attached]
     if node.operation not in MEETINGS or len(attached) != 1 or not data or not attached[0].shape:
         return None
-    return attached[0], data[-1]
+    target = data[-1]
+    # In `weight * labels * log(p)`, the labels have been weighted before they meet the prediction.
+    if node.operation == target.operation == "mul":
+        target = next((each for each in reversed(target.inputs) if each.shape == target.shape), target)
+    return attached[0], target
 
 
 def _chain(prediction: Node) -> list[Node]:

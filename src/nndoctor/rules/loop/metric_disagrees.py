@@ -20,7 +20,7 @@ from nndoctor.evidence.records import Accuracy, Evaluation, LossTerm
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import Training
 from nndoctor.findings import Finding, known
-from nndoctor.rules.harm import detailed, learners
+from nndoctor.rules.harm import detailed, is_broken, learners
 from nndoctor.rules.rule import rule
 
 APART = 0.25
@@ -77,7 +77,7 @@ def _out_of_order(training: Training, evaluation: Evaluation) -> bool:
 
 @rule(needs={LossTerm}, explains={"overfitting"}, live=False)
 def metric_disagrees(run: Run) -> Iterator[Finding]:
-    for training in learners(run):
+    for training in (each for each in learners(run) if not is_broken(run, each)):
         for metric in {each.sites: each for each in training.all(Accuracy)}.values():
             if found := _flaw(metric) if metric.flaw else _trainers_own(training, metric):
                 evidence = {"reported": metric.reported, "actual": metric.actual}
