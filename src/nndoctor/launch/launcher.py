@@ -4,13 +4,17 @@ import contextlib
 import os
 import subprocess
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from nndoctor.errors import NndoctorError
 from nndoctor.launch.child import BUDGET, RUN_FOLDER
 from nndoctor.launch.signals import Relay
+
+if TYPE_CHECKING:
+    from nndoctor.launch.guard import Guard
 
 TICK_SECONDS = 0.25
 
@@ -21,17 +25,28 @@ def _wait(child: subprocess.Popen[bytes], ended: threading.Event) -> None:
 
 
 def launch(
-    command: Sequence[str], folder: Path | None, budget: float, on_tick: Callable[[], object]
+    command: Sequence[str],
+    folder: Path | None,
+    budget: float,
+    on_tick: Callable[[], object],
+    *,
+    guard: "Guard | None" = None,
+    environment: Mapping[str, str] | None = None,
 ) -> tuple[int, float]:
     """The exit status, or minus the signal, and the seconds taken. Without a folder, the program runs unwatched."""
-    environment = dict(os.environ)
+    variables = {**os.environ, **(environment or {})}
+    if folder or guard:
+        paths = [str(Path(__file__).with_name("shim")), *filter(None, [variables.get("PYTHONPATH")])]
+        variables["PYTHONPATH"] = os.pathsep.join(paths)
     if folder:
-        paths = [str(Path(__file__).with_name("shim")), *filter(None, [environment.get("PYTHONPATH")])]
-        environment |= {"PYTHONPATH": os.pathsep.join(paths), RUN_FOLDER: str(folder), BUDGET: str(budget)}
+        variables |= {RUN_FOLDER: str(folder.absolute()), BUDGET: str(budget)}
     relay, started = Relay(), perf_counter()
-    with relay.listening():
+    with relay.listening(), contextlib.ExitStack() as stack:
         try:
-            child = subprocess.Popen(command, env=environment, close_fds=False)
+            if guard:
+                child = stack.enter_context(guard.running(command, variables))
+            else:
+                child = subprocess.Popen(command, env=variables, close_fds=False)
         except OSError as error:
             raise NndoctorError(f"cannot run {command[0]!r}: {error.strerror}") from None
         # `wait` with a timeout would poll, many times a second, for the whole run.

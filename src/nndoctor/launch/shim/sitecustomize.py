@@ -18,4 +18,6 @@ finally:
     sys.modules.setdefault("sitecustomize", _ours)
     # The program may start a Python that does not have nndoctor, and that one must run as ever.
     if sys.version_info >= (3, 11) and find_spec("nndoctor"):
+        if "NNDOCTOR_GUARD" in os.environ:
+            importlib.import_module("nndoctor.launch.guard.hooks").install()
         importlib.import_module("nndoctor.launch.child").join()
