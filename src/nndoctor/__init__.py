@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nndoctor.api import watch
+    from nndoctor.api import compare, watch
 
-__all__ = ["watch"]
+__all__ = ["compare", "watch"]
 
 
 def __getattr__(name: str) -> object:

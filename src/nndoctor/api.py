@@ -11,6 +11,7 @@ from time import perf_counter
 from rich.console import Console
 
 from nndoctor.adapters.session import Session
+from nndoctor.comparing import compare as compare
 from nndoctor.diagnosis.alerts import Alerts
 from nndoctor.diagnosis.report import Report, diagnose, find_rule
 from nndoctor.errors import NndoctorError
