@@ -35,6 +35,9 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     report.add_argument("run", nargs="?", type=Path, help="a run's folder or name (default: the latest)")
     report.add_argument("--format", choices=("text", "json"), default="text")
 
+    diff = commands.add_parser("diff", help="show where two stored runs first part, and how their set-up differs")
+    diff.add_argument("runs", nargs=2, type=Path, metavar="RUN", help="a run's folder or name")
+
     explain = commands.add_parser("explain", help="describe a rule, or list them all")
     explain.add_argument("rule", nargs="?")
 
