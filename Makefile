@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 FASHION_MNIST := /usr/share/datasets/fashion-mnist
 
-.PHONY: test lint demo zoo bench docs
+.PHONY: test lint demo zoo zoo-check bench bench-check docs
 
 test: lint $(FASHION_MNIST)
 	$(BIN)/pytest -n 2 --dist loadgroup
@@ -19,8 +19,14 @@ demo: .venv/demo
 zoo: .venv/dev .venv/zoo $(FASHION_MNIST)
 	$(BIN)/python benchmarks/zoo.py
 
+zoo-check: .venv/dev .venv/zoo $(FASHION_MNIST)
+	$(BIN)/python benchmarks/zoo.py --check
+
 bench: .venv/dev
 	$(BIN)/python benchmarks/cost.py
+
+bench-check: .venv/dev .venv/zoo $(FASHION_MNIST)
+	$(BIN)/python benchmarks/check_cost.py
 
 docs: .venv/dev
 	$(BIN)/python -m nndoctor.reports.pages docs/rules

@@ -35,9 +35,19 @@ class Runner:
             text=True,
         )
 
-    def run(self, source, *, watched=True, keep=None, env=None):
-        """A dict of the program's `output`, its `errors`, and if it was watched, its `report`."""
-        job = {"source": source, "watched": watched, "keep": keep and str(keep), "env": env or {}}
+    def run(self, source, *, watched=True, check=False, probe_seconds=None, keep=None, env=None):
+        """A dict of the program's `output`, its `errors`, and if it was watched, its `report`.
+
+        With `check` it is cut short and probed as by `nndoctor check`, though without the guard.
+        """
+        job = {
+            "source": source,
+            "watched": watched,
+            "check": check,
+            "probe_seconds": probe_seconds,
+            "keep": keep and str(keep),
+            "env": env or {},
+        }
         print(json.dumps(job), file=self._server.stdin, flush=True)
         return json.loads(self._server.stdout.readline())
 
@@ -54,6 +64,8 @@ def _run(job, folder):
         os.dup2(os.open(name, os.O_WRONLY | os.O_CREAT), descriptor)
     program = Path("train.py").resolve()
     program.write_text(job["source"])
+    if job["check"]:
+        return _check(program, Path(job["ledger"]), job["probe_seconds"])
     run = None
     try:
         with nndoctor.watch(folder=job["keep"], quiet=True) if job["watched"] else contextlib.nullcontext() as run:
@@ -62,6 +74,24 @@ def _run(job, folder):
         traceback.print_exc()
     if run:
         Path("report").write_text(run.to_json())
+    return None
+
+
+def _check(program, run_folder, probe_seconds):
+    from nndoctor.cli.check import BUDGET
+    from nndoctor.launch.checked import CheckedProcess
+
+    process = CheckedProcess(
+        run_folder, BUDGET, json.dumps({"steps": 1000, "seconds": 60, "probe_seconds": probe_seconds})
+    )
+    process.session.follow_imports()
+    try:
+        runpy.run_path(str(program), run_name="__main__")
+    except Exception as error:
+        traceback.print_exc()
+        sys.last_value = error
+    process.finish()
+    sys.exit(hasattr(sys, "last_value"))
 
 
 def _serve(framework):
@@ -70,15 +100,25 @@ def _serve(framework):
         importlib.import_module(name)
     for line in sys.stdin:
         with tempfile.TemporaryDirectory() as folder:
-            child = multiprocessing.get_context("fork").Process(target=_run, args=(json.loads(line), folder))
-            child.start()
-            child.join(SECONDS)
-            child.kill()
-            result = {name: Path(folder, name).read_text().replace(folder, ".") for name in ("output", "errors")}
-            report = Path(folder, "report")
-            print(
-                json.dumps(result | {"report": json.loads(report.read_text()) if report.exists() else None}), flush=True
-            )
+            print(json.dumps(_fork(json.loads(line), folder)), flush=True)
+
+
+def _fork(job, folder):
+    from nndoctor.diagnosis.report import diagnose
+    from nndoctor.evidence.ledger import Ledger
+    from nndoctor.reports.as_json import render_json
+
+    ledger = job["check"] and Ledger(Path(job["keep"] or Path(folder, "runs")), ["train.py"])
+    job["ledger"], report = ledger and ledger.folder, Path(folder, "report")
+    child = multiprocessing.get_context("fork").Process(target=_run, args=(job, folder))
+    child.start()
+    child.join(SECONDS)
+    child.kill()
+    if ledger:
+        ledger.close(-9 if child.exitcode is None else child.exitcode, 0)
+        report.write_text(render_json(diagnose(ledger.reader)))
+    result = {name: Path(folder, name).read_text().replace(folder, ".") for name in ("output", "errors")}
+    return result | {"report": json.loads(report.read_text()) if report.exists() else None}
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ class Case:
     symptom: str | None
     needs: list
     outcome: str
+    needs_check: bool
 
     @property
     def rules(self):
@@ -57,6 +58,7 @@ def load_case(path):
         labels.get("symptom"),
         labels.get("needs", []),
         labels.get("outcome", "finished"),
+        labels.get("needs_check", False),
     )
 
 
@@ -66,16 +68,18 @@ def all_cases():
 
 def alarms(result, outcome="finished"):
     report = result["report"]
-    if not report or report["outcome"] != outcome or not (report["steps"] or report["findings"]):
+    if not report or report["outcome"] not in (outcome, "stopped") or not (report["steps"] or report["findings"]):
         return [{"rule": f"no report: {result['errors'].splitlines()[-3:]}", "level": "fault", "sites": []}]
     return [finding for finding in report["findings"] if finding["level"] != "note"]
 
 
-def score(case, runner, *, compare=True, keep=None):
+def score(case, runner, *, compare=True, check=False, keep=None):
     """The marks that the case earned, and what was found."""
     marks, found = {}, {}
-    if case.rules:
-        found["faulty"] = alarms(runner.run(case.source, keep=keep and keep / case.name / "faulty"), case.outcome)
+    if case.rules and (check or not case.needs_check):
+        found["faulty"] = alarms(
+            runner.run(case.source, check=check, keep=keep and keep / case.name / "faulty"), case.outcome
+        )
         first = found["faulty"][0] if found["faulty"] else {"rule": None, "sites": []}
         named = [fault for fault in case.faults if first["rule"] in fault["rules"]]
         marks["cause"] = bool(named)
@@ -88,11 +92,11 @@ def score(case, runner, *, compare=True, keep=None):
             marks["symptom"] = case.symptom in first.get("symptoms", ())
         if len(case.faults) > 1:
             marks["each"] = all(reported.intersection(fault["rules"]) for fault in case.faults)
-    watched = runner.run(case.twin, keep=keep and keep / case.name / "healthy")
+    watched = runner.run(case.twin, check=check, keep=keep and keep / case.name / "healthy")
     found["healthy"] = alarms(watched)
     marks["quiet"] = not found["healthy"]
     marks["no_fault"] = all(each["level"] != "fault" for each in found["healthy"])
-    if compare:
+    if compare and not check:
         outputs = [each["output"].splitlines() for each in (watched, runner.run(case.twin, watched=False))]
         marks["unchanged"] = len({tuple(line for line in each if not TIMINGS.search(line)) for each in outputs}) == 1
     return marks, found
@@ -109,6 +113,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", type=Path, help="their .py files (default: the whole zoo)")
     parser.add_argument("--quick", action="store_true", help="skip the plain runs that outputs are compared with")
+    parser.add_argument("--check", action="store_true", help="cut the programs short and probe them")
     parser.add_argument("--keep", type=lambda name: Path(name).resolve(), help="keep the run folders here")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
@@ -118,7 +123,7 @@ def main():
     def work(case):
         key = threading.get_ident(), case.stack
         runners[key] = runners.get(key) or Runner(case.stack)
-        return score(case, runners[key], compare=not options.quick, keep=options.keep)
+        return score(case, runners[key], compare=not options.quick, check=options.check, keep=options.keep)
 
     tallies = defaultdict(lambda: defaultdict(list))
     with ThreadPoolExecutor(options.jobs) as pool:

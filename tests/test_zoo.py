@@ -12,6 +12,7 @@ CASES = [case for case in all_cases() if not case.needs]
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 # The marks that these programs do not earn: see docs/benchmarks.md.
 MISSES = {
+    "torch-gesture-cls-encoder": {"line"},
     "torch-seed-grain-roundness": {"cause", "line"},
     "torch-ripple-surface-fit": {"cause", "line"},
     "keras-two-crescents-coursework": {"each"},
@@ -36,7 +37,7 @@ def chosen():
 def test_the_cause_comes_first_and_the_twin_is_quiet(runner, case):
     if str(FASHION_MNIST) in case.source and not FASHION_MNIST.exists():
         pytest.skip("needs Debian's dataset-fashion-mnist")
-    marks, found = score(case, runner(case.stack), compare=False)
+    marks, found = score(case, runner(case.stack), compare=False, check=case.needs_check)
 
     assert {mark for mark, earned in marks.items() if not earned} == MISSES.get(case.name, set()), describe(found)
 

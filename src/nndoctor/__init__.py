@@ -3,9 +3,13 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nndoctor.api import compare, watch
+    from nndoctor.api import watch
+    from nndoctor.comparing import compare
+    from nndoctor.examining import examine
+    from nndoctor.gradient_checking import gradcheck
 
-__all__ = ["compare", "watch"]
+__all__ = ["compare", "examine", "gradcheck", "watch"]
+_MODULES = {"compare": "comparing", "examine": "examining", "gradcheck": "gradient_checking", "watch": "api"}
 
 
 def __getattr__(name: str) -> object:
@@ -13,5 +17,5 @@ def __getattr__(name: str) -> object:
     if name in __all__:
         import importlib
 
-        return getattr(importlib.import_module("nndoctor.api"), name)
+        return getattr(importlib.import_module(f"nndoctor.{_MODULES[name]}"), name)
     raise AttributeError(f"module 'nndoctor' has no attribute {name!r}")

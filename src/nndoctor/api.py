@@ -11,7 +11,6 @@ from time import perf_counter
 from rich.console import Console
 
 from nndoctor.adapters.session import Session
-from nndoctor.comparing import compare as compare
 from nndoctor.diagnosis.alerts import Alerts
 from nndoctor.diagnosis.report import Report, diagnose, find_rule
 from nndoctor.errors import NndoctorError
@@ -43,7 +42,7 @@ class WatchedRun:
     @property
     def findings(self) -> Sequence[Finding]:
         """The faults and suspects, likeliest root cause first. `report.findings` has the notes too."""
-        return [each for each in self.report.findings if each.level != "note"]
+        return self.report.alarms
 
     def to_json(self) -> str:
         return render_json(self.report)

@@ -23,6 +23,10 @@ class Finding:
     """Findings about different objectives do not explain each other."""
     independent: bool = False
     """It would be a fault whatever else is wrong, so no other cause explains it."""
+    last_resort: bool = False
+    """Only an experiment points to it, so any other cause explains it."""
+    by_trial: bool = False
+    """It became a fault when its remedy helped. That of a side effect helps too, so this does not make it the cause."""
     rule: str = ""
     symptoms: tuple[str, ...] = ()
 

@@ -24,16 +24,20 @@ from nndoctor.settings import Settings, load_settings
 
 
 def main(arguments: Namespace) -> int:
-    words = arguments.program if arguments.module is None else ["-m", *arguments.module, *arguments.program]
-    command = to_command(words)
-    settings = settings_with(arguments)
-    if arguments.json:
-        _refuse_to_overwrite(arguments.json)
+    command, settings = command_of(arguments), settings_with(arguments)
     status, report = watch_program(command, settings, arguments.json)
     level = arguments.fail_on or settings.fail_on
     if not status and level and report and any(each.at_least(level) for each in report.findings):
         status = 1
     exit_like(status)
+
+
+def command_of(arguments: Namespace) -> list[str]:
+    words = arguments.program if arguments.module is None else ["-m", *arguments.module, *arguments.program]
+    command = to_command(words)
+    if arguments.json:
+        _refuse_to_overwrite(arguments.json)
+    return command
 
 
 def settings_with(arguments: Namespace) -> Settings:
@@ -69,7 +73,7 @@ def watch_program(
     try:
         report = diagnose(ledger.reader, settings.ignore)
         if json_file:
-            _write_json(console, report, json_file)
+            write_json(console, report, json_file)
         show_report(console, report, details=settings.notes)
     except (Exception, SystemExit) as error:
         # Rich exits when standard error is a closed pipe.
@@ -80,7 +84,7 @@ def watch_program(
     return status, report
 
 
-def _write_json(console: Console, report: Report, path: Path) -> None:
+def write_json(console: Console, report: Report, path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(render_json(report), encoding="utf-8")

@@ -6,11 +6,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from nndoctor.evidence.records import Gap
+from nndoctor.evidence.records import Gap, Probed
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
 from nndoctor.recording.recorder import STRICT
 from nndoctor.rules.rule import NotCheckedError, Rule
+from nndoctor.rules.settling import settle
 
 State = Literal["fired", "passed", "not checked", "silenced", "crashed"]
 
@@ -32,7 +33,8 @@ def judge(rule: Rule, runs: Sequence[Run], ignored: Collection[str]) -> Verdict:
     for run in runs:
         try:
             _require(rule, run)
-            findings.extend(replace(each, rule=rule.id, sites=known(each.sites)) for each in rule.check(run))
+            settled = (settle(run, each, rule.tries) if rule.tries else each for each in rule.check(run))
+            findings.extend(replace(each, rule=rule.id, sites=known(each.sites)) for each in settled)
         except NotCheckedError as reason:
             reasons.append(str(reason))
         except Exception as error:
@@ -51,7 +53,9 @@ def judge(rule: Rule, runs: Sequence[Run], ignored: Collection[str]) -> Verdict:
 def _require(rule: Rule, run: Run) -> None:
     for kind in sorted(rule.needs, key=lambda each: each.__name__):
         if not run.all(kind):
-            gaps = dict.fromkeys(f"{gap.measurement}: {gap.reason}" for gap in run.all(Gap))
+            if kind.absent == Probed.absent and any(gap.of_probe for gap in run.all(Gap)):
+                raise NotCheckedError("its probe could not be run")
+            gaps = dict.fromkeys(f"{gap.measurement}: {gap.reason}" for gap in run.all(Gap) if not gap.of_probe)
             raise NotCheckedError(f"{kind.absent} ({'; '.join(gaps)})" if gaps else kind.absent)
 
 

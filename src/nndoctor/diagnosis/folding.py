@@ -29,7 +29,7 @@ def fold(findings: Sequence[Finding], silenced: Sequence[Finding] = ()) -> list[
         symptoms = tuple(dict.fromkeys(each.rule for each in heard if each.rule != root.rule))
         # Folds, ranks and repeated steps show one mistake many times.
         folded.setdefault((root.rule, root.sites[:1]), replace(root, level=level, symptoms=symptoms))
-    return sorted(folded.values(), key=_rank)
+    return sorted(folded.values(), key=lambda each: _rank(replace(each, by_trial=False)))
 
 
 def _consequences(cause: Finding, findings: Sequence[Finding]) -> list[Finding]:
@@ -40,9 +40,18 @@ def _consequences(cause: Finding, findings: Sequence[Finding]) -> list[Finding]:
     return found[1:]
 
 
+def _can_explain(cause: Finding, effect: Finding) -> bool:
+    rules = all_rules()
+    if effect.last_resort and not rules[cause.rule].is_symptom:
+        return True
+    # A better rate makes up for many faults, so a sweep alone must not outrank one that was seen.
+    outranks = cause.last_resort and cause.by_trial and not rules[effect.rule].is_symptom
+    return effect.rule in rules[cause.rule].explains and not outranks
+
+
 def _explains(cause: Finding, effect: Finding) -> bool:
     rules = all_rules()
-    if effect.independent or cause.rule == effect.rule or effect.rule not in rules[cause.rule].explains:
+    if effect.independent or cause.rule == effect.rule or not _can_explain(cause, effect):
         return False
     if cause.level == "note" and effect.level != "note":
         return False
@@ -50,12 +59,12 @@ def _explains(cause: Finding, effect: Finding) -> bool:
     same_model = None in (cause.objective, effect.objective) or cause.objective == effect.objective
     if not same_model and (rules[cause.rule].is_symptom or not rules[effect.rule].is_symptom):
         return False
-    mutual = cause.rule in rules[effect.rule].explains and effect.level != "note"
+    mutual = _can_explain(effect, cause) and effect.level != "note"
     return not mutual or _rank(cause) < _rank(effect)
 
 
 def _rank(finding: Finding) -> tuple[bool, bool, int, int, int, str]:
     """Causes before symptoms, the sure before the suspected, then by onset, then whichever explains more."""
     rule = all_rules()[finding.rule]
-    level = LEVELS.index(finding.level)
+    level = LEVELS.index("suspect" if finding.by_trial else finding.level)
     return finding.level == "note", rule.is_symptom, level, finding.step, -len(rule.explains), rule.id

@@ -11,7 +11,7 @@ from nndoctor.diagnosis.engine import State, Verdict, judge
 from nndoctor.diagnosis.folding import fold
 from nndoctor.errors import NndoctorError
 from nndoctor.evidence.reader import RunReader
-from nndoctor.evidence.records import Attached, End, Exit, Gap, OutOfMemory
+from nndoctor.evidence.records import Attached, End, Exit, Gap, OutOfMemory, Probed
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
 from nndoctor.rules.rule import Rule, all_rules
@@ -33,11 +33,25 @@ class Report:
     findings: Sequence[Finding]
     verdicts: Sequence[Verdict]
     gaps: Sequence[Gap]
+    cut_short: bool
+    probes: Run
+    """Their records. Only an examination has any."""
+    skill: float
+    """Of the best objective on its training data: 0 for a constant answer, 1 for a perfect one."""
+
+    @property
+    def alarms(self) -> list[Finding]:
+        """The faults and suspects."""
+        return [each for each in self.findings if each.level != "note"]
+
+    @property
+    def interrupted(self) -> bool:
+        by_keyboard = self.failure is not None and self.failure.error == "KeyboardInterrupt"
+        return self.exit is None or by_keyboard or self.exit.status in (-signal.SIGINT, 128 + signal.SIGINT)
 
     @property
     def outcome(self) -> Outcome:
-        interrupted = self.failure is not None and self.failure.error == "KeyboardInterrupt"
-        if self.exit is None or interrupted or self.exit.status in (-signal.SIGINT, 128 + signal.SIGINT):
+        if self.exit is None or self.interrupted or (self.cut_short and not self.exit.status):
             return "stopped"
         if self.exit.status:
             return "killed" if self.exit.status < 0 else "crashed"
@@ -75,4 +89,9 @@ def diagnose(reader: RunReader, ignored: Collection[str] = ()) -> Report:
         findings=fold([f for each in verdicts for f in each.findings], [f for each in verdicts for f in each.silenced]),
         verdicts=verdicts,
         gaps=list(dict.fromkeys(everything.all(Gap))),
+        cut_short=everything.cut_short,
+        probes=Run(
+            (each for records in reader.records.values() for each in records if isinstance(each, Probed)), finished=True
+        ),
+        skill=max((each.final_skill for run in runs for each in run.trainings), default=0.0),
     )

@@ -35,6 +35,9 @@ class Run:
     def all(self, kind: type[R]) -> Sequence[R]:
         return cast("list[R]", self._records.get(kind, []))
 
+    def __iter__(self) -> Iterator[Record]:
+        return (each for records in self._records.values() for each in records)
+
     @cached_property
     def steps(self) -> int:
         return max(
@@ -49,7 +52,11 @@ class Run:
     @cached_property
     def completed(self) -> bool:
         """The program came to its end by itself, so what has not happened was never going to."""
-        return any(end.error is None for end in self.all(End))
+        return any(end.error is None and not end.cut_short for end in self.all(End))
+
+    @cached_property
+    def cut_short(self) -> bool:
+        return any(end.cut_short for end in self.all(End))
 
     @cached_property
     def program(self) -> Program:
@@ -63,9 +70,8 @@ class Run:
     @cached_property
     def trainings(self) -> list[Training]:
         own: dict[int | None, list[Record]] = defaultdict(list)
-        for records in self._records.values():
-            for record in records:
-                own[getattr(record, "objective", -1)].append(record)
+        for record in self:
+            own[getattr(record, "objective", -1)].append(record)
         return [Training(self, each, own[each.id]) for each in self.all(Objective)]
 
     def terms(self) -> Iterator[list[LossTerm]]:

@@ -122,8 +122,8 @@ def _read(
 
 
 def _changed_in_place(node: ast.stmt, parts: Sequence[ast.AST]) -> list[str]:
-    """As by `rows[i] = row` and `rows.append(row)`."""
+    """As by `rows[i] = row`, `rows.append(row)` and `random.shuffle(rows)`."""
     changed = [each.value for each in parts if isinstance(each, ast.Subscript) and isinstance(each.ctx, ast.Store)]
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and isinstance(node.value.func, ast.Attribute):
-        changed.append(node.value.func.value)
+        changed += node.value.args if node.value.func.attr == "shuffle" else [node.value.func.value]
     return [_names(each) for each in changed]

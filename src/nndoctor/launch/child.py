@@ -3,6 +3,7 @@
 import atexit
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -12,10 +13,12 @@ if TYPE_CHECKING:
 
 RUN_FOLDER = "NNDOCTOR_RUN"
 BUDGET = "NNDOCTOR_BUDGET"
+PLAN = "NNDOCTOR_PLAN"
 # NumPy reads its thread settings when it is imported, and programs set them first. So we wait for a framework.
 FRAMEWORKS = ("torch", "keras", "sklearn.metrics")
 
 _sessions: list["Session"] = []
+_endings: list[Callable[[], None]] = []
 _frameworks: list[ModuleType] = []
 
 
@@ -58,9 +61,16 @@ def _begin_session(folder: str) -> None:
 
     from nndoctor.adapters.session import Session
 
-    _sessions[:] = [Session(Path(folder), float(os.environ[BUDGET]))]
+    if plan := os.environ.get(PLAN):
+        from nndoctor.launch.checked import CheckedProcess
+
+        process = CheckedProcess(Path(folder), float(os.environ[BUDGET]), plan)
+        _sessions[:], _endings[:] = [process.session], [process.finish]
+    else:
+        session = Session(Path(folder), float(os.environ[BUDGET]))
+        _sessions[:], _endings[:] = [session], [lambda: session.close(getattr(sys, "last_value", None))]
 
 
 def _finish() -> None:
-    for session in _sessions:
-        session.close(getattr(sys, "last_value", None))
+    for end in _endings:
+        end()

@@ -18,6 +18,12 @@ def _standardised(features: Array, by: Array) -> Array:
     return np.asarray((features - by.mean(0)) / (spread + 0.1 * spread.mean() + 1e-12))
 
 
+def extreme_rows(targets: Array, among: Array) -> Array:
+    median = np.median(among, axis=0)
+    deviation = 1.4826 * np.median(np.abs(among - median), axis=0)
+    return np.asarray((np.abs(targets - median) > EXTREME_DEVIATIONS * deviation).any(1))
+
+
 class Seen:
     """The latest rows of one loss term's inputs and targets. They stay in memory, and are never written."""
 
@@ -80,12 +86,9 @@ class Seen:
 
     def extremes(self, predictions: Array, targets: Array) -> Extremes | None:
         median = np.median(self.targets, axis=0)
-        deviation = 1.4826 * np.median(np.abs(self.targets - median), axis=0)
-        if not (deviation > 0).all():
+        if not (np.median(np.abs(self.targets - median), axis=0) > 0).all():
             return None
-        extreme, known_extreme = (
-            (np.abs(rows - median) > EXTREME_DEVIATIONS * deviation).any(1) for rows in (targets, self.targets)
-        )
+        extreme, known_extreme = (extreme_rows(rows, self.targets) for rows in (targets, self.targets))
         errors = ((predictions - targets) ** 2).mean(1)
         farthest = np.unravel_index(np.abs(targets - median).argmax(), targets.shape)
         return Extremes(

@@ -11,6 +11,7 @@ from typing import ParamSpec, TypeVar
 
 from nndoctor.evidence.records import End, Gap, Objective, Record, Site
 from nndoctor.evidence.writer import RunWriter
+from nndoctor.recording.checking import Checking
 from nndoctor.recording.curves import CurveLog
 from nndoctor.recording.memory import MemoryMeter
 from nndoctor.recording.sampler import Sampler
@@ -25,7 +26,12 @@ MOST_OBJECTIVES = 64
 
 
 class Recorder:
-    def __init__(self, folder: Path, budget: float, on_flush: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self, folder: Path, budget: float, on_flush: Callable[[], None] | None = None, checking: Checking | None = None
+    ) -> None:
+        self.checking = checking
+        self.paused = False
+        """An examination is training a model of its own."""
         self.step = 0
         self.objective: int | None = None
         """Of the latest pass."""
@@ -91,12 +97,14 @@ class Recorder:
         return self._thread.ident != threading.get_ident() and self._thread.is_alive()
 
     def is_other_trainer(self) -> bool:
-        return self.step > 0 and self.is_other_thread()
+        return self.paused or (self.step > 0 and self.is_other_thread())
 
     def emit(self, record: Record) -> None:
         if self._closed:
             return
         self._held.append(record)
+        if self.checking:
+            self.checking.records.append(record)
         # Until a process trains it writes no file, or every loader worker would leave one.
         if self.step:
             self._write_held()
@@ -145,18 +153,19 @@ class Recorder:
         self.sampler.advance(self.own_seconds, lambda: self.objectives_in_turn)
         if self.curves.flush_if(sampled) and self._on_flush:
             self.attempt("live alerts", self._on_flush)
+        if self.checking:
+            self.checking.after_pass(self.step)
 
     def _write_sources(self) -> None:
         for source in self._sources.new():
             self.emit(source)
 
-    def close(self, error: str | None = None, error_site: Site | None = None, *, even_untrained: bool) -> None:
+    def end(self, error: str | None, error_site: Site | None, *, even_untrained: bool, cut_short: bool) -> None:
         self.attempt("source lines", self._write_sources)
         self.curves.flush()
         if not self._closed and (self.step or (even_untrained and self._held)):
-            self._held.append(End(self.step, self.own_seconds, error, error_site))
+            self.emit(End(self.step, self.own_seconds, error, error_site, cut_short))
             self._write_held()
-        self.abandon()
 
     def abandon(self) -> None:
         """Stop without another word, as the copy in a forked child must."""

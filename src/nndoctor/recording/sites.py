@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import json
 import linecache
 import os
 import sys
@@ -17,6 +18,7 @@ from nndoctor.recording.weak_table import WeakTable
 Place = tuple[str, int]
 """A file and a line: cheap enough to take for every operation, and made a `Site` only when it is reported."""
 
+VIEW = "NNDOCTOR_VIEW"
 _INSTALLED = ("site-packages", "dist-packages", "__autograph_generated")
 OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
 _STANDARD = f"{Path(os.__file__).parent}{os.sep}"
@@ -71,7 +73,14 @@ def to_sites(places: Iterable[Place]) -> tuple[Site, ...]:
 
 def _site(file: str, line: int) -> Site:
     cited_files[file] = None
-    return Site(file, line, linecache.getline(file, line).rstrip())
+    return Site(real_path(file), line, linecache.getline(file, line).rstrip())
+
+
+@functools.cache
+def real_path(file: str) -> str:
+    """Under the guard, the program runs from a scratch view of its folder."""
+    view, real = json.loads(os.environ.get(VIEW, '["", ""]'))
+    return str(real / Path(file).relative_to(view)) if view and Path(file).is_relative_to(view) else file
 
 
 def user_site() -> Site | None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from nndoctor.evidence.records import Source
-from nndoctor.recording.sites import cited_files
+from nndoctor.recording.sites import cited_files, real_path
 
 MOST_LINES = 20_000
 _TEXT = re.compile(r"""#[^\n]*|(?P<quote>"{3}|'{3}|"|')(?P<inside>(?:\\.|[^\\])*?)(?P=quote)""", re.S)
@@ -37,4 +37,4 @@ class Sources:
             lines = linecache.getlines(file)
             self._lengths[file] = len(lines)
             if lines and sum(self._lengths.values()) <= MOST_LINES:
-                yield Source(file, without_secrets("".join(lines)))
+                yield Source(real_path(file), without_secrets("".join(lines)))

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
+from dataclasses import asdict
 
 from nndoctor.diagnosis.report import Report
 from nndoctor.findings import Finding
@@ -23,6 +24,7 @@ def render_json(report: Report) -> str:
             {"rule": each.rule.id, "reason": each.reason} for each in report.rules("not checked", "crashed")
         ],
         "rules": {each.rule.id: each.state for each in report.verdicts},
+        "probes": [{"type": type(each).__name__, **asdict(each)} for each in report.probes],  # type: ignore[call-overload]
         "gaps": [vars(each) for each in report.gaps],
         "frameworks": [vars(each) for each in report.frameworks],
         "seconds": report.exit and report.exit.seconds,

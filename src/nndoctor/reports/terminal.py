@@ -1,17 +1,21 @@
 """The report, and live alerts, for a terminal."""
 
+import contextlib
 import signal
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
+from rich.table import Table
 from rich.text import Text
 
 from nndoctor.diagnosis.report import Report
-from nndoctor.evidence.records import Site
+from nndoctor.evidence.records import Probed, Site
 from nndoctor.findings import Finding
+from nndoctor.reports.probes import probe_lines
 
 STYLES = {"fault": "bold red", "suspect": "bold yellow", "note": "bold cyan"}
 MOST_SITES = 4
@@ -27,6 +31,23 @@ def say(console: Console, message: str) -> None:
     console.print(text(f"nndoctor: {message}"), soft_wrap=True)
 
 
+@contextlib.contextmanager
+def progress(console: Console) -> Iterator[Callable[[str], None]]:
+    """Gives a function that says what is being probed now: on one changing line in a terminal, and once elsewhere."""
+    with contextlib.ExitStack() as stack:
+        status = console.status("")
+
+        @cache
+        def begin() -> None:
+            stack.enter_context(status) if console.is_terminal else say(console, "running the probes")
+
+        def tell(name: str) -> None:
+            begin()
+            status.update(f"nndoctor: {name}")
+
+        yield tell
+
+
 def show_alert(console: Console, finding: Finding) -> None:
     console.print(Text.assemble("nndoctor: ", _heading(finding)), soft_wrap=True)
 
@@ -39,6 +60,11 @@ def show_report(console: Console, report: Report, *, details: bool = False) -> N
             for part in _finding(finding):
                 console.print(part, soft_wrap=isinstance(part, Text))
     console.print()
+    if lines := list(probe_lines(report.probes)):
+        table = Table.grid(padding=(0, 2))
+        for name, result in lines:
+            table.add_row(text(name, "bold"), text(result))
+        console.print(table, "", sep="\n")
     if details:
         reasons = defaultdict(list)
         for verdict in report.rules("not checked") if report.steps else ():
@@ -90,16 +116,19 @@ def _closing(report: Report, details: bool) -> Iterator[str]:
     if not report.steps:
         return
     notes = 0 if details else sum(each.level == "note" for each in report.findings)
-    unchecked = len(report.rules("not checked", "crashed"))
+    unprobed = sum(each.reason.startswith(Probed.absent) for each in report.rules("not checked"))
+    unprobed = 0 if any(report.probes) else unprobed
+    unchecked = len(report.rules("not checked", "crashed")) - unprobed
     if report.rules("passed") and all(each.level == "note" for each in report.findings):
         yield "nndoctor found no fault" + (" so far." if report.exit is None else ".")
     counts = [f"{_count(len(report.rules('passed')), 'check')} passed"]
     counts += [f"{len(silenced)} silenced"] if (silenced := report.rules("silenced")) else []
+    counts += [f"{unprobed} need `nndoctor check`"] if unprobed else []
     counts += [f"{unchecked} not checked"] if unchecked else []
     counts += [_count(notes, "note")] if notes else []
     more = " (see `nndoctor report --notes`)" if (notes or unchecked) and not details else ""
     cost = ""
-    if report.own_seconds is not None and report.exit and report.exit.seconds:
+    if report.own_seconds is not None and report.exit and report.exit.seconds and not any(report.probes):
         cost = f" Cost {report.own_seconds:.2f} s, {report.own_seconds / report.exit.seconds:.1%} of the run."
     watched = f"Watched {_count(report.steps, 'step')} and {_count(report.evaluations, 'evaluation')}"
     yield f"{watched}: {', '.join(counts)}{more}.{cost}"
@@ -109,6 +138,8 @@ def _ending(report: Report) -> str | None:
     when = f"after {_count(report.steps, 'step')}" if report.steps else "before any training was seen"
     if report.exit is None:
         return f"This run has not ended, or nndoctor was killed with it. It is shown as it stood {when}."
+    if report.outcome == "stopped" and not report.interrupted:
+        return f"Training was stopped {when}, to probe it."
     if report.outcome == "stopped":
         return f"The program was interrupted {when}."
     if report.outcome == "killed":

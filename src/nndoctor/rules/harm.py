@@ -16,6 +16,7 @@ LITTLE_SKILL = 0.3
 # A baseline is scored on about a hundred rows.
 BASELINE_NOISE = 0.08
 DIVERGED = 100.0
+BRISK = 0.03
 
 
 def learners(run: Run) -> list[Training]:
@@ -32,7 +33,15 @@ def is_broken(run: Run, training: Training) -> bool:
 
 def falls_short(run: Run, training: Training, skill: float) -> bool:
     """It ended below this skill, on a scale from a constant answer to a perfect one."""
-    return is_broken(run, training) or training.final_skill < skill
+    return is_broken(run, training) or (training.final_skill < skill and not is_under_way(run, training))
+
+
+def is_under_way(run: Run, training: Training) -> bool:
+    """It was stopped while its loss was still falling briskly, so how it would have ended is not known."""
+    if not (run.cut_short and len(curve := training.curve.finite)):
+        return False
+    middle, last = curve.part(0.35, 0.65).mean, curve.part(0.7, 1).mean
+    return last < curve.part(0, 0.1).mean and middle - last > BRISK * abs(middle)
 
 
 def has_room(run: Run, training: Training, skill: float) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from nndoctor.evidence.records import Record
+from nndoctor.evidence.records import Change, Record
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding
 
@@ -16,6 +16,7 @@ Check = Callable[[Run], Iterator[Finding]]
 
 POOR_PROGRESS = frozenset(
     {
+        "cannot-fit-tiny-set",
         "constant-predictions",
         "initial-loss-too-high",
         "loss-flat",
@@ -62,6 +63,7 @@ class Rule:
     needs: Collection[type[Record]]
     explains: Collection[str]
     live: bool
+    tries: Change | None
 
     @property
     def summary(self) -> str:
@@ -73,14 +75,21 @@ class Rule:
 
 
 def rule(
-    *, needs: Collection[type[Record]], explains: Collection[str] = (), live: bool = True
+    *,
+    needs: Collection[type[Record]],
+    explains: Collection[str] = (),
+    live: bool = True,
+    tries: Change | None = None,
 ) -> Callable[[Check], Rule]:
-    """`explains` are the rules that are folded under this one. With `live=False` it raises no alert during a run."""
+    """`explains` are the rules that are folded under this one. With `live=False` it raises no alert during a run.
+
+    `tries` is the trial by which `check` settles its findings.
+    """
 
     def declare(check: Check) -> Rule:
         *_, family, name = check.__module__.split(".")
         page = sys.modules[check.__module__].__doc__ or ""
-        return Rule(name.replace("_", "-"), family, page.strip(), check, needs, explains, live)
+        return Rule(name.replace("_", "-"), family, page.strip(), check, needs, explains, live, tries)
 
     return declare
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from nndoctor.evidence.records import Probed
 from nndoctor.evidence.run import Run
 from nndoctor.evidence.training import Training
 from nndoctor.findings import Finding
@@ -42,7 +43,8 @@ def symptom(
         step,
         training.sites,
         summary,
-        f"No cause was seen. Try, in this order: {'; '.join(causes)}.",
+        f"No cause was seen. Try, in this order: {'; '.join(causes)}."
+        + ("" if training.all(Probed) else " `nndoctor check` runs the experiments that tell causes apart."),
         evidence,
         training.objective.id,
     )

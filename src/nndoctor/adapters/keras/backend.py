@@ -2,9 +2,12 @@
 
 import importlib
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 import keras
+
+from nndoctor.recording.operations import Operation
 
 Tensor = Any
 
@@ -28,13 +31,27 @@ class Backend(Protocol):
     def wait(self, state: Any) -> None:
         """Until the steps that were queued have run. That time is the program's, not ours."""
 
+    def own_random_stream(self) -> AbstractContextManager[object]:
+        """Puts back the backend's global generator, if Keras draws from one."""
+
     def copy(self, tensor: Tensor) -> Tensor: ...
 
     def compile(self, function: Callable[..., Any], model: Any) -> Callable[..., Any]:
         """A version of `function` that leaves the backend's random streams and the model's state as they are."""
 
-    def gradient(self, function: Callable[[Tensor], Tensor], at: Tensor) -> Tensor:
-        """For use inside a compiled function."""
+    def gradients(self, function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor]) -> list[Tensor]:
+        """Zeros where there are none. For use inside a compiled function, while the program still runs."""
+
+    def operations(
+        self,
+        function: Callable[..., Tensor],
+        values: Sequence[Tensor],
+        data: Any,
+        model: Any,
+        *,
+        gradients: bool = False,
+    ) -> list[Operation]:
+        """Those of `function(values, data)`, with its result last."""
 
     def connected(self, function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor], model: Any) -> list[bool]:
         """Which of its arguments a gradient of `function` gets to at all."""

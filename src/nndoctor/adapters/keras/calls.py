@@ -16,6 +16,7 @@ from nndoctor.recording.answers import as_classes
 from nndoctor.recording.arrays import Array, spread_stride
 from nndoctor.recording.feeds import MOST_ROWS_PER_BATCH, Rows, few_columns
 from nndoctor.recording.sites import Births, Place, is_users, last_line, to_sites, user_places
+from nndoctor.recording.stand_ins import stand_in
 
 # This outlives a session: a forked child starts a new one with its parent's models.
 births = Births()
@@ -114,13 +115,13 @@ def stateless_pass(
 ) -> Pass:
     """Run the model in training mode. `alter` may replace the result of each call, given its position."""
     scope = keras.StatelessScope(list(zip(variables(model), values, strict=True)), initialize_variables=False)
-    with scope, _tapped(alter) as made:
+    with scope, tapped(alter) as made:
         made.outputs = model(inputs, training=True) if model._call_has_training_arg else model(inputs)
     return made
 
 
 @contextlib.contextmanager
-def _tapped(alter: Callable[[int, Any], Any] | None) -> Iterator[Pass]:
+def tapped(alter: Callable[[int, Any], Any] | None) -> Iterator[Pass]:
     made = Pass()
     calls = made.calls
     stack: list[Any] = []
@@ -159,3 +160,19 @@ def _tapped(alter: Callable[[int, Any], Any] | None) -> Iterator[Pass]:
             undo.callback(setattr, owner, name, vars(owner)[name])
             setattr(owner, name, wrap(vars(owner)[name]))
         yield made
+
+
+@contextlib.contextmanager
+def at_their_lines() -> Iterator[None]:
+    """Call each layer as if from the line that made it, so that its operations can be blamed on that line."""
+    original = vars(keras.Layer)["__call__"]
+
+    def call(layer: Any, /, *args: Any, **kwargs: Any) -> Any:
+        place = None if isinstance(layer, keras.Model) else births.place(layer)
+        return stand_in(*place)(original, (layer, *args), kwargs) if place else original(layer, *args, **kwargs)
+
+    keras.Layer.__call__ = call
+    try:
+        yield
+    finally:
+        keras.Layer.__call__ = original

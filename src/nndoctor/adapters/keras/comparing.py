@@ -181,7 +181,9 @@ def _gradients(
         return (reshape(vector[ends[at] : ends[at + 1]], each.shape) for at, each in enumerate(marked))
 
     def gradient(zeros: Tensor, values: list[Tensor], inputs: Any) -> Tensor:
-        return backend.gradient(lambda at: _loss(backward, new_pass(parts(at)).run(model, values, inputs)), zeros)
+        return backend.gradients(
+            lambda at: _loss(backward, new_pass(parts(at[0])).run(model, values, inputs)), [zeros]
+        )[0]
 
     dtype = "float64" if any(each.dtype == np.float64 for each in marked) else "float32"
     return list(parts(to_array(backend.compile(gradient, model)(ops.zeros(ends[-1], dtype), values, inputs))))

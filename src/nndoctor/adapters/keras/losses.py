@@ -130,7 +130,7 @@ class LossReader:
         def gradient(truth: Tensor, guess: Tensor) -> Tensor:
             with keras.StatelessScope(initialize_variables=False):
                 at = keras.ops.convert_to_tensor(guess)
-                return self._backend.gradient(lambda moved: keras.ops.sum(loss(truth, moved)), at)
+                return self._backend.gradients(lambda moved: keras.ops.sum(loss(truth, moved[0])), [at])[0]
 
         key = (id(loss), target.shape, target.dtype, prediction.shape)
         if key not in self._gradients:

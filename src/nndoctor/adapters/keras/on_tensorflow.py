@@ -1,13 +1,19 @@
 """The `Backend` for TensorFlow."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
+from tensorflow.python.framework import op_callbacks
 
 from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
+from nndoctor.recording.operations import Journal, Operation
+from nndoctor.recording.sites import user_places
 
 traces = True
+own_random_stream = contextlib.nullcontext
 _EFFECTS = ("Assign", "ResourceScatter", "ResourceStridedSliceAssign", "Print", "PyFunc", "EagerPyFunc", "Rng", "Write")
 
 
@@ -56,7 +62,8 @@ def compile(function: Callable[..., Any], model: Any) -> Callable[..., Any]:
     def run(*args: Any) -> Any:
         args = tf.nest.map_structure(lambda each: each if each is None else _as_tensor(each), args)
         if not graphs:
-            graphs.append(tf.function(function, autograph=False).get_concrete_function(*args))
+            # Behind a lambda, since a graph would insist on being given the defaults of other parameters too.
+            graphs.append(tf.function(lambda *given: function(*given), autograph=False).get_concrete_function(*args))
             effects = {op.type for op in graphs[0].graph.get_operations() if op.type.startswith(_EFFECTS)}
             if effects:
                 graphs.clear()
@@ -67,14 +74,43 @@ def compile(function: Callable[..., Any], model: Any) -> Callable[..., Any]:
 
 
 def _as_tensor(value: Any) -> Tensor:
-    return value if tf.is_tensor(value) else tf.convert_to_tensor(value)
+    return value if tf.is_tensor(value) and not isinstance(value, tf.Variable) else tf.convert_to_tensor(value)
 
 
-def gradient(function: Callable[[Tensor], Tensor], at: Tensor) -> Tensor:
+def gradients(function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor]) -> list[Tensor]:
     with tf.GradientTape() as tape:
         tape.watch(at)
         result = function(at)
-    return tf.convert_to_tensor(tape.gradient(result, at, unconnected_gradients="zero"))
+    return [tf.convert_to_tensor(each) for each in tape.gradient(result, at, unconnected_gradients="zero")]
+
+
+def operations(
+    function: Callable[..., Tensor], values: Sequence[Tensor], data: Any, model: Any, *, gradients: bool = False
+) -> list[Operation]:
+    journal, tensors = Journal(np.asarray), list(map(_as_tensor, values))
+
+    def dense(parts: Any) -> list[Tensor]:
+        return [
+            each for each in tf.nest.flatten(parts) if isinstance(each, tf.Tensor) and each.dtype.is_numpy_compatible
+        ]
+
+    def note(kind: str | bytes, inputs: Any, _attributes: Any, outputs: Any, *_: Any, **__: Any) -> None:
+        name = tf.compat.as_str(kind).lower().removesuffix("v2").removeprefix("real")
+        journal.note(name, user_places(2), dense(inputs), dense(outputs))
+
+    op_callbacks.add_op_callback(note)
+    try:
+        with tf.GradientTape() as tape:
+            tape.watch([each for each in tensors if each.dtype.is_floating])
+            result = function(tensors, data)
+    finally:
+        op_callbacks.remove_op_callback(note)
+    journal.note("", (), [result], [result])
+    floating = [at for at, each in enumerate(journal.tensors) if each.dtype.is_floating and gradients]
+    found = tape.gradient(result, [journal.tensors[at] for at in floating]) if floating else []
+    for at, gradient in zip(floating, found, strict=True):
+        journal.operations[at].gradient = None if gradient is None else np.asarray(tf.convert_to_tensor(gradient))
+    return journal.operations
 
 
 def connected(function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor], model: Any) -> list[bool]:

@@ -2,13 +2,19 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
+import keras
 import torch
 
 from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
+from nndoctor.adapters.torch_operations import torch_operations
+from nndoctor.recording.operations import Operation
+from nndoctor.recording.sites import user_places
 
 traces = False
+own_random_stream = torch.random.fork_rng
 
 
 def take_batch(function: Any, args: tuple[Any, ...], steps: int) -> tuple[tuple[Any, ...], Any]:
@@ -66,9 +72,18 @@ def _gradients(function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tens
         return torch.autograd.grad(result, at, allow_unused=True) if result.requires_grad else [None] * len(at)
 
 
-def gradient(function: Callable[[Tensor], Tensor], at: Tensor) -> Tensor:
-    (found,) = _gradients(lambda arguments: function(arguments[0]), [at])
-    return torch.zeros_like(at) if found is None else found
+def gradients(function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor]) -> list[Tensor]:
+    pairs = zip(at, _gradients(function, at), strict=True)
+    return [torch.zeros_like(each) if found is None else found for each, found in pairs]
+
+
+def operations(
+    function: Callable[..., Tensor], values: Sequence[Tensor], data: Any, model: Any, *, gradients: bool = False
+) -> list[Operation]:
+    tensors = [keras.ops.convert_to_tensor(each).detach() for each in values]
+    tensors = [each.requires_grad_(gradients and each.is_floating_point()) for each in tensors]
+    with _apart(model), torch.set_grad_enabled(gradients):
+        return torch_operations(lambda: function(tensors, data), partial(user_places, 2), gradients=gradients)
 
 
 def connected(function: Callable[[Sequence[Tensor]], Tensor], at: Sequence[Tensor], model: Any) -> list[bool]:

@@ -23,6 +23,16 @@ def first_rate(optimizer: Any) -> float | None:
     return float(to_array(rate.value)) if isinstance(rate, keras.Variable) else None
 
 
+def fresh_copy(optimizer: Any, with_decay: bool = True) -> Any:
+    """Without state, and with a rate that can be set."""
+    inner = _unwrapped(optimizer)
+    # Reading the configuration reads the rate, whose variable JAX may have emptied.
+    with undisturbed([inner], rewind_random=False):
+        vars(inner)["_learning_rate"] = None
+        config = inner.get_config() | ({} if with_decay else {"weight_decay": None})
+    return type(inner).from_config(config | {"learning_rate": 1e-3})
+
+
 def describe(optimizer: Any, known: int, step: int, parameters: Sequence[int], rate: float | None) -> Optimizer:
     inner = _unwrapped(optimizer)
     return Optimizer(

@@ -46,7 +46,7 @@ class Sampling:
         self._probes: dict[object, Probe] = {}
         self._rows = 0
         self._postponed = False
-        self._optimizer = recorder.new_id()
+        self._optimizer = shared.optimizer_ids[model.optimizer] = recorder.new_id()
         self._owned: list[int] | None = None
         self._rate = optimizers.first_rate(model.optimizer)
         self._samples_taken = 0

@@ -24,6 +24,7 @@ class Shared:
     modes: Modes = field(default_factory=Modes)
     compiled_at: WeakTable[tuple[Site, ...]] = field(default_factory=WeakTable)
     frozen_at: WeakTable[Site] = field(default_factory=WeakTable)
+    optimizer_ids: WeakTable[int] = field(default_factory=WeakTable)
     arrays: tuple[Any, ...] | None = None
     """What the running `fit` was given, unless it reads a stream."""
     latest_step: tuple[weakref.ref[Any], int | None] | None = None

@@ -9,6 +9,7 @@ import keras
 
 from nndoctor.adapters.keras.backend import Tensor, UnsafeError, variables
 from nndoctor.adapters.keras.calls import births, read_labels, read_rows, tensors_in
+from nndoctor.adapters.keras.checking import CheckedSteps
 from nndoctor.adapters.keras.sampling import Sampling
 from nndoctor.adapters.keras.shared import Shared
 from nndoctor.adapters.keras.step_losses import StepLoss, StepLosses
@@ -26,10 +27,13 @@ class WatchedTrainFunction:
         self._shared = shared
         self._model = model
         self._id = shared.recorder.new_id()
-        self._standard = type(model).train_step is keras.Model.train_step and "train_step" not in vars(model)
+        step = getattr(model.train_step, "func", None) or getattr(model.train_step, "__func__", None)
+        self._standard = step is keras.Model.train_step
         self.sampling = Sampling(shared, model)
         self._losses = StepLosses(shared.recorder, shared.backend)
         self._started = False
+        checking = shared.recorder.checking
+        self._checked = CheckedSteps(shared, checking, model) if checking and model.steps_per_execution == 1 else None
 
     def __call__(self, *args: Any) -> Any:
         recorder = self._shared.recorder
@@ -37,6 +41,8 @@ class WatchedTrainFunction:
         try:
             if not (recorder.is_off("training steps") or recorder.is_other_trainer()):
                 args, batch = self._shared.backend.take_batch(self.function, args, self._model.steps_per_execution)
+                if self._checked and batch is not None:
+                    recorder.attempt("replica", self._checked.before, args[0] if len(args) > 1 else None, batch)
                 if recorder.sampler.due:
                     self._shared.backend.wait(args[0])
                 begun = recorder.attempt("training steps", self._before, args)
@@ -80,6 +86,8 @@ class WatchedTrainFunction:
             return
         logs, state = result if isinstance(result, tuple) else (result, None)
         if isinstance(logs, dict) and "loss" in logs:
+            if self._checked:
+                self._shared.backend.wait(logs)
             loss = StepLoss(objective, recorder.step, logs["loss"], self.metrics_were_reset, batch)
             self._losses.add(loss, self._shared.arrays)
             self.metrics_were_reset = not self._standard
@@ -92,6 +100,8 @@ class WatchedTrainFunction:
         if sampled:
             step = min(first, recorder.step)
             recorder.attempt("model structure", self._sample, objective, step, before, batch, state, result is RAISED)
+        if self._checked and batch is not None and isinstance(logs, dict) and "loss" in logs:
+            recorder.attempt("replica", self._checked.after, objective, batch, logs["loss"], state)
         recorder.end_pass()
 
     def _note_batch(self, objective: int, batch: Any) -> None:

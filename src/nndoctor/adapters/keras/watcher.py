@@ -41,6 +41,8 @@ class Watcher:
         self._shared = shared
         self._models: weakref.WeakSet[Any] = weakref.WeakSet()
         self._metrics_at: WeakTable[tuple[Site, ...]] = WeakTable()
+        self._training: Any = None
+        """The model whose `fit` is running. An examination may stop it."""
         self._comparisons = Thinning(1, 4)
         self._accuracies = Thinning(100, 1.02)
         self._restores = Thinning(100, 1.02)
@@ -61,6 +63,8 @@ class Watcher:
             )
 
     def finish(self) -> None:
+        if self._training is not None:
+            self._compare_metrics(self._training)
         recorder, (model, rows) = self._shared.recorder, self._shared.latest_step or (lambda: None, None)
         if recorder.failure and is_out_of_memory(recorder.failure) and model() is not None:
             recorder.emit(measure_footprint(recorder, recorder.failure, model(), rows))
@@ -87,19 +91,24 @@ class Watcher:
             each is None or isinstance(each, np.ndarray) for each in keras.tree.flatten(given)
         )
         self._shared.arrays = given if in_memory else None
+        self._training = model
 
         def finish(result: Any) -> None:
+            self._training = None
             if watched := _watched(model):
                 watched.flush()
             self._shared.arrays = None
             if isinstance(result, keras.callbacks.History):
                 self._note_accuracy(model, result.history)
-                if watched and self._comparisons():
-                    self._shared.recorder.attempt(
-                        "metrics", watched.sampling.compare_metrics, self._metrics_at.get(model) or ()
-                    )
+                self._compare_metrics(model)
 
         return finish
+
+    def _compare_metrics(self, model: Any) -> None:
+        if (watched := _watched(model)) and self._comparisons():
+            self._shared.recorder.attempt(
+                "metrics", watched.sampling.compare_metrics, self._metrics_at.get(model) or ()
+            )
 
     def _note_accuracy(self, model: Any, history: dict[str, list[float]]) -> None:
         recorder = self._shared.recorder

@@ -14,6 +14,7 @@ from nndoctor.adapters.torch.modes import Modes
 from nndoctor.adapters.torch.replay import MOST_BYTES, RecentCalls
 from nndoctor.adapters.torch.scoring import Scoring
 from nndoctor.adapters.torch.snapshots import Snapshots
+from nndoctor.adapters.torch.steps import StepTape
 from nndoctor.adapters.torch.tap import FAST_PATHS, Tap
 from nndoctor.adapters.torch.tensors import is_transformed, main_input, tensors_in
 from nndoctor.adapters.torch.trace import Trace
@@ -33,6 +34,9 @@ class Forward:
         self.passing = False
         """Module calls are of no interest for now."""
         self.trace: Trace | None = None
+        self.steps: StepTape | None = None
+        """Only in an examination."""
+        self._in_function = False
         self._model: weakref.ref[nn.Module] | None = None
         self.model_id = 0
         self.can_trace = True
@@ -68,7 +72,8 @@ class Forward:
             return None
         with_gradients = torch.is_grad_enabled()
         follow = None if self._depth else self._root_call(module, args, kwargs, with_gradients)
-        trace = self.trace
+        trace, steps = self.trace, None if self._depth or self._in_function else self.steps
+        random_state = torch.get_rng_state() if steps else None
         hidden = not with_gradients or "_orig_mod" in module._modules or module._compiled_call_impl is not None
         hidden = hidden or (isinstance(module, FAST_PATHS) and not module.training)
         if trace:
@@ -87,9 +92,26 @@ class Forward:
                 if hidden and trace is self.trace:
                     trace.unseen_call(module, (args, kwargs), result)
                 trace.leave(result if trace is self.trace else None)
+            if steps:
+                called = module._modules.get("_orig_mod") or module
+                steps.note(called, type(module).__name__, (args, kwargs), result, random_state)
             if follow and result is not RAISED:
                 follow(result)
             self.listen()
+
+        return finish
+
+    def function_call(self, kind: Any, /, *args: Any, **kwargs: Any) -> Finish | None:
+        """An autograd function in loss code has to be run again as a whole, or its derivative would be lost."""
+        if self.steps is None or self._depth or self._in_function:
+            return None
+        self._in_function = True
+
+        def finish(result: Any) -> None:
+            with torch._C.DisableTorchFunction():
+                if self.steps:
+                    self.steps.note(lambda *given: kind.apply(*given), kind.__name__, (args, kwargs), result)
+            self._in_function = False
 
         return finish
 
@@ -116,6 +138,8 @@ class Forward:
             self.start_trace()
         if not model_id:
             return None
+        if with_gradients:
+            self._start_steps()
         inputs = main_input(tensors)
         if not any(each.grad_fn for each in tensors):
             self.latest_call = FedCall(weakref.ref(module), args, kwargs, with_gradients)
@@ -135,6 +159,10 @@ class Forward:
         if self._recorder.sampler.due and self.can_trace and not self._gave_up and self.trace is None:
             # The first passes are checked for NaN as they run, which covers inline loss code too.
             self.trace = Trace(self._inventory, checked=self._traced_objectives < 2)
+
+    def _start_steps(self) -> None:
+        if self._recorder.checking and self.can_trace and self.steps is None:
+            self.steps = StepTape()
 
     def drop_trace(self) -> None:
         if self.trace:
@@ -158,9 +186,10 @@ class Forward:
         without_modules = self.model is None
         self._model, self.model_id, self._idle_calls, self._gave_up = None, 0, 0, False
         self.recent.clear()
-        self.fed = self.latest_call = None
+        self.fed = self.latest_call = self.steps = None
         if without_modules:
             self.start_trace()
+            self._start_steps()
             self.listen()
 
     def stop(self) -> None:
@@ -171,24 +200,30 @@ class Forward:
         self.drop_trace()
         self._scoring.stop()
         self.recent.clear()
-        self.fed = self.latest_call = None
+        self.fed = self.latest_call = self.steps = None
 
     def listen(self) -> None:
         # Without the module calls we could not step aside for the fast paths.
-        wanted = self.trace is not None or self._scoring.operations_left > 0
-        self._tap.switch(wanted and not self.passing and not self._recorder.is_off("model calls"))
+        self._tap.switch(self._is_listening() and not self.passing and not self._recorder.is_off("model calls"))
 
-    def _hear(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> bool:
+    def _is_listening(self) -> bool:
+        return self.trace is not None or self._scoring.operations_left > 0 or bool(self.steps and not self._depth)
+
+    def _hear(self, function: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> bool:
         recorder = self._recorder
         if recorder.is_other_thread() or recorder.is_off("model calls"):
             return False
-        return bool(recorder.attempt("operations", self._operation, name, args, kwargs, result))
+        return bool(recorder.attempt("operations", self._operation, function, name, args, kwargs, result))
 
-    def _operation(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> bool:
+    def _operation(self, function: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> bool:
         if is_transformed() or (self.trace and self.trace.tape.full):
             self._gave_up = True
             self.drop_trace()
             self._scoring.stop()
+        if self.steps and (self.steps.is_full or is_transformed()):
+            self.steps = None
+        if self.steps and not self._depth and not self._in_function:
+            self.steps.note(function, name, (args, kwargs), result)
         if self.trace and not self.passing:
             self.trace.operation(name, args, kwargs, result)
         if self._scoring.operations_left > 0:
@@ -196,7 +231,7 @@ class Forward:
             if name in ("detach", "data") and type(args[0]) is nn.Parameter and isinstance(result, Tensor):
                 self.snapshots.aliased(args[0], result)
             self._scoring.operation(name, args, kwargs, result)
-        return self.trace is not None or self._scoring.operations_left > 0
+        return self._is_listening()
 
     @contextlib.contextmanager
     def tracing(self) -> Iterator[Trace]:
@@ -205,6 +240,7 @@ class Forward:
         self.trace = trace = Trace(self._inventory, checked=True, most_bytes=4 * MOST_BYTES)
         self._depth += 1
         try:
+            self.listen()
             yield trace
         finally:
             self._tap.switch(False)

@@ -11,7 +11,8 @@ from torch import Tensor
 from nndoctor.adapters.torch.examination import Examination
 from nndoctor.adapters.torch.inventory import Inventory
 from nndoctor.adapters.torch.origin import Origin
-from nndoctor.adapters.torch.replay import RecentCalls, replay
+from nndoctor.adapters.torch.replay import RecentCalls, replay, replay_step
+from nndoctor.adapters.torch.steps import Step
 from nndoctor.adapters.torch.tensors import is_readable, read_data
 from nndoctor.adapters.torch.trace import Trace
 from nndoctor.evidence.records import NonFiniteUntraced, Site
@@ -93,7 +94,14 @@ class Numerics:
         sentinels = self._sentinels.get(objective)
         return sentinels is None or all_finite([tensor.grad for tensor, _ in sentinels.items()])
 
-    def judge(self, objective: int, loss_finite: bool, gradients_finite: bool, examination: Examination | None) -> None:
+    def judge(
+        self,
+        objective: int,
+        loss_finite: bool,
+        gradients_finite: bool,
+        examination: Examination | None,
+        recorded: Step | None,
+    ) -> None:
         """Look into the step on which an objective stops being finite."""
         if loss_finite and gradients_finite:
             self._broken.discard(objective)
@@ -103,16 +111,18 @@ class Numerics:
         self._broken.add(objective)
         self._inquiries[objective] += 1
         origin = examination.origin(objective) if examination else None
-        self._recorder.emit(origin or self._replay(objective, backward=loss_finite))
+        self._recorder.emit(origin or self._replay(objective, recorded, backward=loss_finite))
         self._recorder.sampler.request()
 
-    def _replay(self, objective: int, *, backward: bool) -> Origin:
+    def _replay(self, objective: int, recorded: Step | None, *, backward: bool) -> Origin:
         step, calls = self._recorder.step, self._recent.calls
         if torch.distributed.is_available() and torch.distributed.is_initialized():
             return NonFiniteUntraced(objective, step, "a replay on one rank could stall the others")
         for call in reversed(calls) if backward else calls:
             if origin := replay(objective, step, call, self._tracing, backward=backward):
                 return origin
+        if recorded and (origin := replay_step(objective, step, recorded, self._tracing)):
+            return origin
         fragile = self._loss_code.get(objective)
         # With a sound model and loss code that cannot make a NaN, it must have come in with the targets.
         rows = {

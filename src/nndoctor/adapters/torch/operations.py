@@ -86,5 +86,3 @@ SHAPE_ONLY = _names(
 )
 """Their results owe nothing to the values of their operands."""
 FIRST_OPERAND_ONLY = _names("to type_as view_as reshape_as expand_as")
-FRAGILE = _names("log log2 log10 log1p sqrt rsqrt div reciprocal pow exp acos asin atanh logit std")
-"""Able to make a NaN or an infinity from ordinary numbers."""

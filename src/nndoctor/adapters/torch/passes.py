@@ -15,6 +15,7 @@ from nndoctor.adapters.torch.inventory import Inventory, births, loaded
 from nndoctor.adapters.torch.loaders import Loaders
 from nndoctor.adapters.torch.matrices import sample_matrices
 from nndoctor.adapters.torch.numerics import Numerics, all_finite
+from nndoctor.adapters.torch.replicas import Replicas
 from nndoctor.adapters.torch.schedules import Schedules
 from nndoctor.adapters.torch.tensors import is_transformed, read_rows, tensors_in
 from nndoctor.adapters.torch.trace import Trace
@@ -39,6 +40,7 @@ class Passes:
         self.numerics = Numerics(recorder, self.inventory, self.forward.recent, self.forward.tracing)
         self.schedules = Schedules(recorder, self.inventory)
         self.loaders = Loaders(recorder, lambda: self.forward.evaluation_calls)
+        self._replicas = recorder.checking and Replicas(recorder.checking, self.inventory)
         self._feeds = evaluations.feeds
         self._gradients_scaled = False
         self.in_backward = False
@@ -88,6 +90,10 @@ class Passes:
             audit.consider(("objective", objective))
             if self._feeds.wanted(objective):
                 attempt("batches", self._note_batch, objective)
+        plain_loss = loss if unscaled is None else unscaled
+        step = self.forward.steps.step(plain_loss) if self.forward.steps else None
+        if self._replicas and step and objective is not None:
+            attempt("replica", self._replicas.add, objective, step, plain_loss)
         if self.loaders.started:
             attempt("data loaders", self.loaders.training)
         if recorder.sampler.due and loss.grad_fn is not None:
@@ -100,7 +106,7 @@ class Passes:
             attempt("loop audit", audit.before_backward, graph.leaves)
         if graph and trace and objective is not None:
             examination = attempt("loss wiring", Examination, recorder, trace, loss, graph)
-        loss_finite = objective is None or numerics.note_loss(objective, loss if unscaled is None else unscaled)
+        loss_finite = objective is None or numerics.note_loss(objective, plain_loss)
         self.in_backward = True
 
         def finish(result: Any) -> None:
@@ -117,7 +123,7 @@ class Passes:
                 finite = not stored or unscaled is not None or numerics.gradients_finite(objective)
                 self.in_backward = False
                 checked = examination if trace and trace.tape.checked else None
-                attempt("origin of a NaN", numerics.judge, objective, loss_finite, finite, checked)
+                attempt("origin of a NaN", numerics.judge, objective, loss_finite, finite, checked, step)
             finally:
                 self.in_backward = False
                 if graph:
@@ -207,14 +213,17 @@ class Passes:
     def clipping(self, _parameters: Any = None, *args: Any, **kwargs: Any) -> None:
         # With no real limit, the call only measures the norm.
         limit = next(iter(args), kwargs.get("max_norm", kwargs.get("clip_value")))
-        if self.audit.active and isinstance(limit, int | float) and limit < 1e5:
+        if not (isinstance(limit, int | float) and limit < 1e5):
+            return
+        if self._replicas:
+            self._replicas.clipping(limit)
+        if self.audit.active:
             with torch._C.DisableTorchFunction():
                 self.audit.clipping(scaled=self._gradients_scaled)
 
     def scaling(self, scaler: Any, outputs: Any = None, **_: Any) -> None:
         if scaler.is_enabled() and isinstance(outputs, Tensor):
-            with torch._C.DisableTorchFunction():
-                self._unscaled = outputs.detach()
+            self._unscaled = outputs
 
     def loading(self, module: nn.Module, /, *_: Any, **__: Any) -> None:
         for each in module.modules():

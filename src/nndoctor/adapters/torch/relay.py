@@ -1,24 +1,14 @@
 """Calling a torch function from a mode as if the program had called it."""
 
-import functools
 from collections.abc import Callable
-from types import CodeType, FrameType, FunctionType
+from types import FrameType
 from typing import Any
 
 from torch import overrides
 
+from nndoctor.recording.stand_ins import STAND_IN, stand_in
+
 _DISPATCH = overrides.handle_torch_function.__code__
-
-
-def _stand_in(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any: return function(*args, **kwargs)  # fmt: skip  # noqa: E501
-
-
-_STAND_IN = _stand_in.__name__
-
-
-@functools.lru_cache(maxsize=4096)
-def _code_at(file: str, line: int) -> CodeType:
-    return _stand_in.__code__.replace(co_filename=file, co_firstlineno=line)
 
 
 def relayed(
@@ -33,8 +23,8 @@ def relayed(
     for _ in range(depth):
         if frame is None:
             break
-        stand_in = FunctionType(_code_at(frame.f_code.co_filename, frame.f_lineno or 0), frame.f_globals)
-        function, args, kwargs, frame = stand_in, (function, args, kwargs), {}, frame.f_back
+        relay = stand_in(frame.f_code.co_filename, frame.f_lineno or 0, frame.f_globals)
+        function, args, kwargs, frame = relay, (function, args, kwargs), {}, frame.f_back
     return function, args, kwargs
 
 
@@ -52,7 +42,7 @@ def _with_dropped_arguments(
 def hide_relay(error: BaseException) -> None:
     """Drop the mode's frame and the stand-ins from a traceback, before a bare `raise`."""
     traceback = error.__traceback__ and error.__traceback__.tb_next
-    while traceback and traceback.tb_frame.f_code.co_name == _STAND_IN:
+    while traceback and traceback.tb_frame.f_code.co_name == STAND_IN:
         traceback = traceback.tb_next
     error.__traceback__ = traceback
 

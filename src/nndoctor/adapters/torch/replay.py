@@ -12,6 +12,7 @@ from torch.utils._pytree import tree_map_only
 
 from nndoctor.adapters.torch.graph import LiveGraph
 from nndoctor.adapters.torch.origin import BackwardTracer, Origin, is_finite, is_only_masked, trace_forward
+from nndoctor.adapters.torch.steps import Step
 from nndoctor.adapters.torch.tensors import is_readable, tensors_in
 from nndoctor.adapters.torch.trace import Trace
 from nndoctor.recording.sites import Place, user_places
@@ -93,6 +94,18 @@ def replay(
             return _replay_backward(objective, step, trace, outputs)
         bad = [node for node in map(trace.tape.node, outputs) if not is_finite(node) and not is_only_masked(node)]
         return trace_forward(objective, step, bad[0]) if bad else None
+
+
+def replay_step(
+    objective: int, step: int, recorded: Step, tracing: Callable[[], AbstractContextManager[Trace]]
+) -> Origin | None:
+    """With its loss code, and on the program's own buffers: only an examination records a step."""
+    with undisturbed(()), torch.random.fork_rng(devices=[]), torch.enable_grad():
+        with tracing() as trace:
+            (loss,) = recorded.run({}, as_recorded=True)
+        if not is_finite(node := trace.tape.node(loss)):
+            return trace_forward(objective, step, node)
+        return _replay_backward(objective, step, trace, [loss])
 
 
 def _replay_backward(objective: int, step: int, trace: Trace, outputs: list[Tensor]) -> Origin | None:

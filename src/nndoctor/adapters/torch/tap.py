@@ -12,8 +12,8 @@ from torch.utils._device import DeviceContext
 from nndoctor.adapters.torch.relay import hide_relay, relayed
 from nndoctor.recording.patches import RAISED
 
-Listener = Callable[[str, tuple[Any, ...], dict[str, Any], Any], bool | None]
-"""Given an operation's name, arguments and result. It returns whether it wants to hear more."""
+Listener = Callable[[Any, str, tuple[Any, ...], dict[str, Any], Any], bool | None]
+"""Given an operation's function, name, arguments and result. It returns whether it wants to hear more."""
 
 # The only ways in which a value leaves torch. Any other call that returns no tensor is of no interest.
 ESCAPES = frozenset({"item", "tolist", "numpy", "__array__", "__float__"})
@@ -58,7 +58,7 @@ class Tap(overrides.TorchFunctionMode):
         elif isinstance(result, int | torch.Size):
             return
         with torch._C.DisableTorchFunction():
-            if not self._listener(name, args, kwargs, result):
+            if not self._listener(func, name, args, kwargs, result):
                 self._leave_soon()
 
     def switch(self, on: bool) -> None:

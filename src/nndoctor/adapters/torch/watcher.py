@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn, optim
 from torch._C._dynamo import eval_frame
 from torch._C._dynamo.eval_frame import get_eval_frame_callback
+from torch.autograd import Function
 from torch.optim import lr_scheduler
 from torch.optim.optimizer import register_optimizer_step_post_hook, register_optimizer_step_pre_hook
 from torch.utils.data import DataLoader
@@ -75,6 +76,9 @@ def attach(recorder: Recorder, patches: Patches, evaluations: EvaluationLog) -> 
     patches.observe(torch.utils, "swap_tensors", "model structure", passes.swapping)
     patches.observe(sys, "excepthook", "tracebacks", lambda _kind, error, _traceback: hide_dispatch(error))
     patches.observe(sys, "excepthook", "memory", lambda _kind, error, _traceback: passes.failing(error))
+    if recorder.checking:
+        apply = patches.observed(vars(Function)["apply"].__func__, "replica", forward.function_call, unwatched)
+        patches.replace(Function, "apply", classmethod(apply))
     for handle in (
         register_optimizer_step_pre_hook(on_update(passes.before_update)),
         register_optimizer_step_post_hook(on_update(passes.after_update)),

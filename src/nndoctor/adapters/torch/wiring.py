@@ -13,6 +13,7 @@ from nndoctor.adapters.torch.tensors import is_readable, to_array
 from nndoctor.recording.arrays import Array, both_expand, corner
 from nndoctor.recording.formulas import Formula, classes_last, recognise
 from nndoctor.recording.head import NORMALISING, RANGES, Stage
+from nndoctor.recording.operations import FRAGILE
 from nndoctor.recording.samples import MOST_TERMS
 from nndoctor.recording.terms import Comparison
 
@@ -56,7 +57,7 @@ class Wiring:
     def fragile(self) -> list[Node]:
         def is_fragile(node: Node) -> bool:
             harmless_power = node.operation == "pow" and all(each >= 1 and each % 1 == 0 for each in node.numbers)
-            return node.operation in ops.FRAGILE and not (node.numbers and (harmless_power or node.operation == "div"))
+            return node.operation in FRAGILE and not (node.numbers and (harmless_power or node.operation == "div"))
 
         return [node for node in self.nodes if is_fragile(node)]
 

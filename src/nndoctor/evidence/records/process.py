@@ -30,6 +30,7 @@ class Gap(Record):
 
     measurement: str
     reason: str
+    of_probe: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class End(Record):
     own_seconds: float
     error: str | None = None
     error_site: Site | None = None
+    cut_short: bool = False
+    """An examination had seen enough, and stopped it."""
 
 
 @dataclass(frozen=True)

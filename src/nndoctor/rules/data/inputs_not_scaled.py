@@ -35,7 +35,7 @@ LIVE_STEPS = 200
 ATTEMPTS = r"- *\w*mean|transform\("
 
 
-@rule(needs={Inputs}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT)
+@rule(needs={Inputs}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT, tries="scaled inputs")
 def inputs_not_scaled(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         samples = [each for each in training.all(Inputs) if not each.tokens]

@@ -31,7 +31,7 @@ WIDEST = 0.15
 LEARNS_WELL = 0.9
 
 
-@rule(needs={Inputs}, explains=POOR_TRAINING | {"inputs-not-scaled"}, live=False)
+@rule(needs={Inputs}, explains=POOR_TRAINING | {"inputs-not-scaled"}, live=False, tries="scaled inputs")
 def inputs_scaled_twice(run: Run) -> Iterator[Finding]:
     for training in learners(run):
         samples = [each for each in training.all(Inputs) if each.index == 0 and not each.tokens and each.variation]

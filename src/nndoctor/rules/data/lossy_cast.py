@@ -58,7 +58,9 @@ def _casts(run: Run, sites: Sequence[Site], field: str, *, odd: bool) -> list[Si
 
 @rule(
     needs={Inputs, LossTerm},
-    explains=POOR_TRAINING | NO_GRADIENT | {"loss-task-mismatch", "train-eval-overlap", "symmetric-init"},
+    explains=POOR_TRAINING
+    | NO_GRADIENT
+    | {"labels-unrelated-to-inputs", "loss-task-mismatch", "train-eval-overlap", "symmetric-init"},
     live=False,
 )
 def lossy_cast(run: Run) -> Iterator[Finding]:

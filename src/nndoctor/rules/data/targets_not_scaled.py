@@ -32,6 +32,7 @@ REACHES = 0.7
     needs={LossTerm},
     explains=(POOR_TRAINING | NOT_FINITE | NO_GRADIENT) - {"too-much-regularization"},
     live=False,
+    tries="scaled targets",
 )
 def targets_not_scaled(run: Run) -> Iterator[Finding]:
     for training in learners(run):

@@ -27,7 +27,7 @@ MOST_OF_LOSS = 0.75
 POOR_FIT = 0.3
 
 
-@rule(needs={LossTerm}, explains=POOR_TRAINING, live=False)
+@rule(needs={LossTerm}, explains=POOR_TRAINING, live=False, tries="no extreme targets")
 def loss_dominated_by_outliers(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         for term in training.terms if training.supervised else ():

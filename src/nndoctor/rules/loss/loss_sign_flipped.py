@@ -32,7 +32,7 @@ def _climbs_at(run: Run, training: Training) -> tuple[Site | None, ...] | None:
     return (optimizer.site if optimizer else None, updates[0].site, *training.objective.sites[:1])
 
 
-@rule(needs={LossTerm}, explains=POOR_TRAINING | NOT_FINITE | {"loss-dominated-by-outliers"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | NOT_FINITE | {"loss-dominated-by-outliers"}, tries="the opposite sign")
 def loss_sign_flipped(run: Run) -> Iterator[Finding]:
     for training in run.trainings:
         # An attack maximises a loss too, but by changing an input.

@@ -37,7 +37,7 @@ def _single_unit(sample: LossTerm) -> Activation | None:
     return next((each for each in sample.head if each.length == 1 and not (over_rows and each.axis == 0)), None)
 
 
-@rule(needs={LossTerm}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT | HEAD_FAULTS)
+@rule(needs={LossTerm}, explains=POOR_TRAINING | {"input-ignored"} | NOT_FINITE | NO_GRADIENT | HEAD_FAULTS)
 def softmax_over_one_unit(run: Run) -> Iterator[Finding]:
     for term in run.terms():
         softmax = _single_unit(first := term[0])

@@ -35,7 +35,7 @@ def _misdirected(sample: LossTerm) -> Activation | None:
     return softmax if scores_classes and not (rescaled or some_classes or superfluous or sample.paired_rows) else None
 
 
-@rule(needs={LossTerm}, explains=POOR_TRAINING | {"missing-output-activation"})
+@rule(needs={LossTerm}, explains=POOR_TRAINING | {"missing-output-activation", "batch-mixing", "input-ignored"})
 def softmax_wrong_axis(run: Run) -> Iterator[Finding]:
     for term in run.terms():
         if softmax := _misdirected(first := term[0]):

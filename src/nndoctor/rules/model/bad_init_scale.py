@@ -46,7 +46,7 @@ def _gains(run: Run, training: Training) -> list[tuple[Layer, float]]:
     ]
 
 
-@rule(needs={Layers, Weights}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT, live=False)
+@rule(needs={Layers, Weights}, explains=POOR_TRAINING | NOT_FINITE | NO_GRADIENT, live=False, tries="rescaled weights")
 def bad_init_scale(run: Run) -> Iterator[Finding]:
     for training in learners(run):
         trained_before = any(run.moved.get(each, math.inf) < training.objective.step for each in training.reached)

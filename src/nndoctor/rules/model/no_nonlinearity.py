@@ -33,6 +33,7 @@ def _calls_of(run: Run, made: Site) -> tuple[Site, ...]:
     needs={Layers},
     explains=POOR_PROGRESS | {"stopped-too-early", "class-imbalance", "learning-rate-too-high"},
     live=False,
+    tries="a small network",
 )
 def no_nonlinearity(run: Run) -> Iterator[Finding]:
     for training in learners(run):

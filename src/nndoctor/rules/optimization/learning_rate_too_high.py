@@ -20,6 +20,7 @@ from nndoctor.findings import Finding
 from nndoctor.rules.harm import diverges, falls_short, has_room, how_it_ended, learners
 from nndoctor.rules.lines import rate_sites
 from nndoctor.rules.rule import NO_GRADIENT, NOT_FINITE, POOR_TRAINING, rule
+from nndoctor.rules.settling import shown_by_sweep
 from nndoctor.rules.wording import number
 
 # The share of its size by which a matrix changes in one step.
@@ -33,6 +34,7 @@ OVERSHOOT = 2.0
     needs={Weights},
     explains=(POOR_TRAINING | NOT_FINITE | NO_GRADIENT | {"loss-dominated-by-outliers"}) - {"targets-not-scaled"},
     live=False,
+    tries="a lower rate",
 )
 def learning_rate_too_high(run: Run) -> Iterator[Finding]:
     for training in learners(run):
@@ -45,6 +47,7 @@ def learning_rate_too_high(run: Run) -> Iterator[Finding]:
         drastic = pace >= DRASTIC and overshoots and falls_short(run, training, FITS)
         large = (pace >= (LARGE if overshoots else DRASTIC) or diverges(training)) and has_room(run, training, FITS)
         if not (drastic or large):
+            yield from shown_by_sweep(run, training, "a lower rate")
             continue
         rate = f", at a rate of {number(optimizer.rate)}" if optimizer and optimizer.rate else ""
         rise = f" The loss went from {number(start)} up to {number(curve.peaks.max())}." if overshoots else ""

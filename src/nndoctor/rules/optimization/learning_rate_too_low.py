@@ -21,6 +21,7 @@ from nndoctor.findings import Finding
 from nndoctor.rules.harm import has_room, how_it_ended, is_broken, learners
 from nndoctor.rules.lines import rate_sites
 from nndoctor.rules.rule import POOR_PROGRESS, rule
+from nndoctor.rules.settling import shown_by_sweep
 from nndoctor.rules.wording import number
 
 # The share of its size by which a matrix changes in one step. Adam at 0.001 gives about 0.01.
@@ -34,11 +35,13 @@ STEPS = 20
     needs={Weights},
     explains=POOR_PROGRESS | {"stopped-too-early", "class-imbalance", "no-nonlinearity", "weights-never-updated"},
     live=False,
+    tries="a higher rate",
 )
 def learning_rate_too_low(run: Run) -> Iterator[Finding]:
     for training in learners(run):
         dynamics, optimizer = training.dynamics, training.optimizer
         if training.steps < STEPS or not dynamics.pace or dynamics.pace > SLOW or (dynamics.drift or 0) > DRIFT:
+            yield from shown_by_sweep(run, training, "a higher rate")
             continue
         rates = [each for each in run.all(Rate) if optimizer and each.optimizer == optimizer.id]
         warming = len(rates) > 1 and rates[-1].rate > rates[-2].rate

@@ -42,7 +42,7 @@ def _is_still_falling(training: Training) -> bool:
     return early > 0 and late > max(0.3 * early, 1.5 * curve.noise / math.sqrt(len(last)), 0.01 * abs(last.mean))
 
 
-@rule(needs={Losses, LossTerm}, explains=POOR_PROGRESS, live=False)
+@rule(needs={Losses, LossTerm}, explains=POOR_PROGRESS, live=False, tries="more steps")
 def stopped_too_early(run: Run) -> Iterator[Finding]:
     if not run.completed:
         raise NotCheckedError("the program did not run to its end")

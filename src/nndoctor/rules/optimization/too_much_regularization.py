@@ -42,6 +42,7 @@ PENALTY = r"regularizer|\b[lL][12]\w*\s*[(*=]|penalty|(abs|pow|norm|square|\*\*)
         "no-nonlinearity",
     },
     live=False,
+    tries="no regularisation",
 )
 def too_much_regularization(run: Run) -> Iterator[Finding]:
     for training in learners(run):

@@ -12,7 +12,7 @@ On a few steps that leave the weights sound, as when a loss scaler skips them.
 
 from collections.abc import Iterator
 
-from nndoctor.evidence.records import Losses, NonFiniteUntraced
+from nndoctor.evidence.records import Losses, NonFiniteUntraced, Probed
 from nndoctor.evidence.run import Run
 from nndoctor.findings import Finding, known
 from nndoctor.rules.rule import POOR_PROGRESS, rule
@@ -38,6 +38,8 @@ def loss_not_finite(run: Run) -> Iterator[Finding]:
             )
         elif untraced := training.all(NonFiniteUntraced):
             summary += f" The operation that made it was not found: {untraced[0].reason}."
+            if not (run.cut_short or training.all(Probed)):
+                remedy = f"`nndoctor check --steps {2 * step}` replays that step, and names the operation. {remedy}"
             sites = known((*untraced[0].sites[:2], *sites))
         yield Finding(
             "fault",
