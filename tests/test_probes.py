@@ -104,3 +104,14 @@ def test_inline_loss_code_is_run_again_on_other_rows(runner, name):
 
     assert alarms(report) == []
     assert [(each["rows"], each["fitted"]) for each in probes(report, "TinyFit")][:2] == [(1, True), (10, True)]
+
+
+@pytest.mark.xdist_group("torch")
+def test_equal_inputs_with_different_labels_cannot_be_memorised(runner):
+    source = program(TORCH_DATA, "x, y = x[torch.arange(256) % 5], torch.arange(256) % 3\n", TORCH_MLP, TORCH_LOOP)
+
+    report = checked(runner, "torch", source)
+
+    ten = probes(report, "TinyFit")[1]
+    assert (ten["rows"], ten["stalled"], ten["conflicts"] >= 5) == (10, True, True)
+    assert report["rules"]["cannot-fit-tiny-set"] == "fired"
