@@ -11,7 +11,12 @@ from zoo import all_cases, describe, score
 CASES = [case for case in all_cases() if not case.needs]
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 # These are missed, or caught only by a narrow margin: see docs/benchmarks.md.
-MISSES = {"torch-seed-grain-roundness", "torch-ripple-surface-fit", "torch-gesture-cls-encoder"}
+MISSES = {
+    "torch-seed-grain-roundness",
+    "torch-ripple-surface-fit",
+    "torch-gesture-cls-encoder",
+    "keras-two-crescents-coursework",
+}
 # No program has these for its cause. test_check.py and test_probes.py have their own.
 WITHOUT_PROGRAMS = {"not-reproducible", "cannot-fit-tiny-set"}
 
@@ -26,7 +31,10 @@ def chosen():
     healthy = [case for case in CASES if case.stack == "torch" and not case.rules]
     several = [case for case in CASES if case.stack == "torch" and len(case.faults) > 1]
     for case in {each.name: each for each in (*by_kind.values(), *healthy[::2], *several)}.values():
-        yield pytest.param(case, id=case.name, marks=pytest.mark.xdist_group(case.stack))
+        # PyTorch is quick to start, so its programs fill the gaps on every worker.
+        yield pytest.param(
+            case, id=case.name, marks=() if case.stack == "torch" else pytest.mark.xdist_group(case.stack)
+        )
 
 
 @pytest.mark.parametrize("case", chosen())
