@@ -14,7 +14,7 @@ from forked import Runner
 
 ZOO = Path(__file__).parent.parent / "zoo"
 TARGETS = {"cause": 0.95, "line": 0.9, "quiet": 0.98, "no_fault": 1, "unchanged": 1}
-TIMINGS = re.compile(r"s/step|s/epoch")
+TIMINGS = re.compile(r".*s/(step|epoch).*\n|_(runtime|per_second)': '[^']*'")
 
 
 @dataclass
@@ -97,8 +97,8 @@ def score(case, runner, *, compare=True, check=False, keep=None):
     marks["quiet"] = not found["healthy"]
     marks["no_fault"] = all(each["level"] != "fault" for each in found["healthy"])
     if compare and not check:
-        outputs = [each["output"].splitlines() for each in (watched, runner.run(case.twin, watched=False))]
-        marks["unchanged"] = len({tuple(line for line in each if not TIMINGS.search(line)) for each in outputs}) == 1
+        outputs = [each["output"] for each in (watched, runner.run(case.twin, watched=False))]
+        marks["unchanged"] = len({TIMINGS.sub("", each) for each in outputs}) == 1
     return marks, found
 
 

@@ -54,6 +54,21 @@ def test_a_fault_has_its_real_path_and_an_unseeded_generator_is_named(project):
     assert "np.random.seed(0)" in result.stderr
 
 
+def test_a_program_that_ends_by_itself_gets_every_probe(project):
+    project.write(ENDLESS.replace("while True", "for _ in range(40)"))
+
+    result = project.nndoctor("check", "--probe-seconds", "60", "--json", "report.json", "train.py")
+
+    report = report_of(project)
+    assert (result.returncode, result.stdout, report["outcome"], report["gaps"]) == (
+        0,
+        "finally\nat exit\n",
+        "finished",
+        [],
+    )
+    assert "a linear model 1.00" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("source", "words", "status", "message"),
     [

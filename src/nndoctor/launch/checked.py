@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import hashlib
+import importlib
 import os
 import random
 import signal
@@ -41,6 +42,9 @@ class CheckedProcess:
         self._process = 0
 
     def _begin(self) -> None:
+        # The probes may run while Python exits, when these refuse to be imported. scikit-learn and torch need them.
+        for name in ("concurrent.futures.thread", "concurrent.futures.process"):
+            importlib.import_module(name)
         # Registered last, so it runs before the frameworks' own exit handlers take them down.
         atexit.register(self.finish)
         self._process = os.getpid()

@@ -158,8 +158,9 @@ class TorchReplica:
     @contextlib.contextmanager
     def precise(self, batch: Batch) -> Iterator[Precise]:
         self._set_modes(dropout=False, batch_statistics=True)
-        frozen = [each for module in self._modes for each in module.parameters(recurse=False)]
-        with in_float64(self._step, self._fields.given(batch), self._trained, [*self._state, *frozen]) as precise:
+        weights = [each for module in self._modes for each in module.parameters(recurse=False)]
+        state = list({id(each): each for each in (*self._state, *weights)}.values())
+        with in_float64(self._step, self._fields.given(batch), self._trained, state) as precise:
             yield precise
 
 
