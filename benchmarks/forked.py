@@ -19,7 +19,9 @@ SECONDS = 300
 class Runner:
     """Runs programs on one of `STACKS`, one at a time."""
 
-    def __init__(self, stack):
+    def __init__(self, stack, *, steady=False):
+        """With `steady`, samples never wait for the time budget, so they fall on the same steps on any machine."""
+        self._steady = steady
         framework, _, backend = stack.partition("-")
         environment = {
             "KERAS_BACKEND": backend,
@@ -48,7 +50,7 @@ class Runner:
             "keep": keep and str(keep),
             "env": env or {},
         }
-        print(json.dumps(job), file=self._server.stdin, flush=True)
+        print(json.dumps(job | {"steady": self._steady}), file=self._server.stdin, flush=True)
         return json.loads(self._server.stdout.readline())
 
     def close(self):
@@ -64,6 +66,8 @@ def _run(job, folder):
         os.dup2(os.open(name, os.O_WRONLY | os.O_CREAT), descriptor)
     program = Path("train.py").resolve()
     program.write_text(job["source"])
+    if job["steady"]:
+        Path("pyproject.toml").write_text("[tool.nndoctor]\nbudget = 1.0\n")
     if job["check"]:
         return _check(program, Path(job["ledger"]), job["probe_seconds"])
     run = None

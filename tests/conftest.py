@@ -13,7 +13,7 @@ def runner():
     runners = {}
 
     def get(stack):
-        runners[stack] = runners.get(stack) or Runner(stack)
+        runners[stack] = runners.get(stack) or Runner(stack, steady=True)
         return runners[stack]
 
     yield get

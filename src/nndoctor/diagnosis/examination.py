@@ -69,13 +69,8 @@ def probe(checking: Checking, seconds: float | None, tell: Callable[[str], None]
 
 def _in_short(names: list[str]) -> str:
     trials = [each for each in names if "trial" in each]
-    return ", ".join(
-        dict.fromkeys(
-            f"{len(trials)} trials" if each in trials[:1] and trials[1:] else each
-            for each in names
-            if each not in trials[1:]
-        )
-    )
+    others = [each for each in names if each not in trials]
+    return ", ".join([*others, *([f"{len(trials)} trials"] if len(trials) > 1 else trials)])
 
 
 def _reason(error: Exception) -> str:

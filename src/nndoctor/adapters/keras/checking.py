@@ -66,6 +66,6 @@ class CheckedSteps:
             except MemoryError as error:
                 recorder.turn_off("origin of a NaN", str(error))
                 return
-            step = recorder.step - (batch is not self._recent[-1][1] or values is not self._recent[-1][0])
+            step = recorder.step - (values is not self._recent[-1][0])
             if origin := find_origin(objective, step, operations):
                 recorder.emit(origin)
