@@ -115,3 +115,22 @@ def test_equal_inputs_with_different_labels_cannot_be_memorised(runner):
     ten = probes(report, "TinyFit")[1]
     assert (ten["rows"], ten["stalled"], ten["conflicts"] >= 5) == (10, True, True)
     assert report["rules"]["cannot-fit-tiny-set"] == "fired"
+
+
+@pytest.mark.xdist_group("torch")
+def test_a_reshape_is_told_from_the_layer_that_then_combines_samples(runner):
+    model = """
+        class Reader(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.lstm, self.head = nn.LSTM(2, 8), nn.Linear(8, 3)
+
+            def forward(self, rows):
+                return self.head(self.lstm(rows.view(4, -1, 2))[0][-1])
+
+        model = Reader()
+    """
+
+    (mixing,) = probes(checked(runner, "torch", program(TORCH_DATA, model, TORCH_LOOP)), "Mixing")
+
+    assert (mixing["scrambled_by"], mixing["operation"]) == ("view", "lstm")

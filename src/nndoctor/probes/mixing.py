@@ -46,6 +46,12 @@ def _replaced(bench: Bench, axis: int, row: int) -> Batch:
     return batch
 
 
+def _others_rotated(bench: Bench, row: int) -> Batch:
+    """Every sample but one changes."""
+    order = np.insert(np.roll(np.delete(np.arange(len(bench.batch[0])), row), 1), row, row)
+    return [each[order] if at in bench.replica.inputs else each for at, each in enumerate(bench.batch)]
+
+
 def _measure(bench: Bench, axis: int) -> float | None:
     """None if nothing changes, and infinite if no output has an axis that could count the samples."""
     shape = bench.batch[min(bench.replica.inputs)].shape
@@ -94,13 +100,14 @@ def _locate(bench: Bench, share: float) -> Mixing:
     row = max(0, rows // 2 - 1)
     try:
         before = bench.replica.operations(bench.batch)
-        own, next_door = (
-            changes_between(before, bench.replica.operations(_replaced(bench, 0, each))) for each in (row, row + 1)
+        own, others = (
+            changes_between(before, bench.replica.operations(each))
+            for each in (_replaced(bench, 0, row), _others_rotated(bench, row))
         )
     except MemoryError:
         return Mixing(bench.objective, share)
     tangled = [each for each in own if each.name and _spill(own[each], row, rows) > ROUNDING]
-    shared = [each for each in tangled if each in next_door and (own[each] * next_door[each]).any()]
+    shared = [each for each in tangled if each in others and (own[each] * others[each]).any()]
     if not tangled:
         return Mixing(bench.objective, share)
     first = mixer = (shared or tangled[-1:])[0]
