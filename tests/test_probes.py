@@ -134,3 +134,15 @@ def test_a_reshape_is_told_from_the_layer_that_then_combines_samples(runner):
     (mixing,) = probes(checked(runner, "torch", program(TORCH_DATA, model, TORCH_LOOP)), "Mixing")
 
     assert (mixing["scrambled_by"], mixing["operation"]) == ("view", "lstm")
+
+
+@pytest.mark.xdist_group("torch")
+def test_a_wrong_time_step_is_blamed_where_it_is_picked_even_on_the_line_of_the_loss(runner):
+    model = "model, x = nn.ModuleList([nn.GRU(1, 8, batch_first=True), nn.Linear(8, 3)]), x[..., None]\n"
+    loop = TORCH_LOOP.replace("    loss = ", "    states = model[0](x[rows])[0]\n    loss = ")
+
+    report = checked(
+        runner, "torch", program(TORCH_DATA, model, loop.replace("model(x[rows])", "model[1](states[:, 0])"))
+    )
+
+    assert blamed(report) == ("input-ignored", "loss = F.cross_entropy(model[1](states[:, 0]), y[rows])")

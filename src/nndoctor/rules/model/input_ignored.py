@@ -48,7 +48,7 @@ def input_ignored(run: Run) -> Iterator[Finding]:
         inputs = training.all(Influence)
         recurrent = [each for sample in training.layers[:1] for each in sample.layers if each.kind == "recurrent"]
         for each in inputs:
-            outside = [(site.file, site.line) for site in training.fed_at]
+            outside = [(site.file, site.line) for site in training.fed_at[:1]]
             sites = tuple(site for site in each.sites if (site.file, site.line) not in outside)
             remedy = "Follow it through the model, from this line on."
             if recurrent and each.padding > MUCH_PADDING and each.change < FAINT:
