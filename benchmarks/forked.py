@@ -82,8 +82,8 @@ def _run(job, folder):
 
 
 def _check(program, run_folder, probe_seconds):
-    from nndoctor.cli.check import BUDGET
     from nndoctor.launch.checked import CheckedProcess
+    from nndoctor.recording.checking import BUDGET
 
     process = CheckedProcess(
         run_folder, BUDGET, json.dumps({"steps": 1000, "seconds": 60, "probe_seconds": probe_seconds})

@@ -16,11 +16,10 @@ from nndoctor.diagnosis.examination import probe
 from nndoctor.diagnosis.report import Report, diagnose, find_rule
 from nndoctor.errors import NndoctorError
 from nndoctor.evidence.ledger import Ledger
-from nndoctor.recording.checking import Checking
+from nndoctor.recording.checking import BUDGET, Checking
 from nndoctor.reports.terminal import progress, show_report
 
 BATCH_SIZE = 32
-BUDGET = 0.05
 
 
 def _trainer(model: object) -> Any:

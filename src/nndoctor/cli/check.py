@@ -24,11 +24,10 @@ from nndoctor.launch.guard import Permissions, guarded, uncovered
 from nndoctor.launch.launcher import launch
 from nndoctor.launch.plan import Plan
 from nndoctor.launch.signals import exit_like
+from nndoctor.recording.checking import BUDGET
 from nndoctor.reports.terminal import say, show_alert, show_report
 
 CLEAN, FAULT, CRASHED, NO_TRAINING = 0, 1, 3, 4
-# An examination is not left on, so it can afford more samples than a watch.
-BUDGET = 0.05
 
 
 def main(arguments: Namespace) -> int:

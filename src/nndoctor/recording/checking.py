@@ -9,6 +9,8 @@ from nndoctor.recording.replica import Replica
 
 # Each keeps a model alive that the program may have let go.
 MOST_REPLICAS = 3
+# An examination is not left on, so it can afford more samples than a watch.
+BUDGET = 0.05
 
 
 @dataclass

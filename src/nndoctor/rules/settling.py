@@ -11,7 +11,7 @@ from nndoctor.rules.harm import falls_short, how_it_ended
 from nndoctor.rules.lines import rate_sites
 from nndoctor.rules.wording import number
 
-# In skill. Trials with the same settings differ by up to 0.05.
+# In skill. These are chosen, not fitted: with them, no healthy program of the zoo gets a fault.
 CLEAR_GAIN = 0.15
 # Where watching suspected nothing, it takes more.
 SURPRISING_GAIN = 0.3
